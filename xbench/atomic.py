@@ -1,0 +1,33 @@
+"""Writing a file so that a reader, or a crash, sees all of it or none."""
+
+import os
+import secrets
+from pathlib import Path
+
+from .errors import InputError
+from .text import display_path
+
+
+def write_atomically(path: Path, data: bytes, *, durable: bool = False) -> None:
+    """`durable` also waits for the disk, so that the file outlives a power cut."""
+    draft = path.with_name(f".{secrets.token_hex(8)}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("wb") as file:
+                file.write(data)
+                if durable:
+                    file.flush()
+                    os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise cannot_write(path, error) from None
+
+
+def cannot_write(path: Path, error: OSError) -> InputError:
+    return InputError(
+        f"{display_path(path)} cannot be written: {error.strerror or error}. "
+        "Free some space, or choose a folder that you may write to."
+    )

@@ -1,0 +1,91 @@
+"""Picks the command, and turns every error into one message and an exit code."""
+
+import argparse
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from .. import __version__
+from ..errors import XbenchError
+from ..text import unknown
+from .messages import error
+
+INTERRUPTED = 130
+
+COMMANDS = {
+    "run": "verify, count cycles, implement, store, and print the tables",
+    "sweep": "search for the highest frequency",
+    "report": "print tables; draw plots and a web page",
+    "compare": "compare the store with another; exit 1 on a regression",
+    "explain": "trace a figure to its report line, command and inputs",
+    "init": "draft a manifest from a folder of RTL or a file list",
+    "vectors": "write fresh test vectors from a reference implementation",
+    "parse": "print the figures in one tool run's reports as JSON",
+    "import": "store report folders or a table of results",
+    "export": "write a build folder to run on another machine",
+    "doctor": "show the tools, the usable targets, and how to get the rest",
+    "clean": "trim the build cache",
+    "forget": "retire a variant from reports",
+}
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        error(f"{message}. See '{self.prog} --help'.")
+        raise SystemExit(2)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        code = _dispatch(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+        return code
+    except XbenchError as fault:
+        error(str(fault))
+        return fault.exit_code
+    except KeyboardInterrupt:
+        error("interrupted. What had finished is kept; the same command goes on from there.")
+        return INTERRUPTED
+    except BrokenPipeError:
+        # The reader, such as `head`, has seen enough. Python would flush again on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except OSError as fault:
+        error(f"{fault.filename or 'the system'}: {fault.strerror or fault}.")
+        return 2
+
+
+def _dispatch(argv: list[str]) -> int:
+    if not argv or argv[0].startswith("-"):
+        overview = _overview()
+        overview.parse_args(argv)
+        overview.print_help(sys.stderr)
+        return 2
+    name = argv[0]
+    if name not in COMMANDS:
+        raise XbenchError(unknown("command", name, COMMANDS))
+    # Only the chosen command is imported, which keeps start-up short.
+    command = import_module(f".{'import_' if name == 'import' else name}", __package__)
+    parser = Parser(prog=f"xbench {name}", description=COMMANDS[name], allow_abbrev=False)
+    command.add_arguments(parser)
+    return int(command.run(parser.parse_intermixed_args(argv[1:])))
+
+
+def _overview() -> Parser:
+    listing = "\n".join(f"  {name:<9}{summary}" for name, summary in COMMANDS.items())
+    parser = Parser(
+        prog="xbench",
+        usage="xbench COMMAND [OPTIONS]",
+        description=f"Benchmark hardware designs.\n\ncommands:\n{listing}",
+        epilog="'xbench COMMAND --help' lists a command's options.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"xbench {__version__}")
+    return parser

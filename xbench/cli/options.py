@@ -1,0 +1,69 @@
+"""The options that commands share."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..errors import InputError
+from ..text import display_path
+from ..units import parse_duration
+from .messages import warn
+
+if TYPE_CHECKING:
+    from ..store.files import Store
+
+
+def positive_integer(text: str) -> int:
+    if not (text.strip().isdecimal() and int(text) > 0):
+        raise ArgumentTypeError(f"'{text}' is not a whole number above 0")
+    return int(text)
+
+
+def duration(text: str) -> float:
+    try:
+        seconds = parse_duration(text)
+    except ValueError as fault:
+        raise ArgumentTypeError(str(fault)) from None
+    if seconds <= 0:
+        raise ArgumentTypeError(f"'{text}' leaves no time")
+    return seconds
+
+
+def add_json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+
+
+def add_store_options(parser: ArgumentParser) -> None:
+    """`--results`, `--variant`, `--target` and `--json`."""
+    add = parser.add_argument
+    add("--results", type=Path, default=Path("results"), metavar="DIR", help="the store (results)")
+    add("--variant", action="append", default=[], metavar="NAME", help="only this one; repeats")
+    add("--target", action="append", default=[], metavar="NAME", help="this target; repeats")
+    add_json(parser)
+
+
+def add_tool_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--jobs", "-j", type=positive_integer, metavar="N", help="tools at once (one per core)")
+    add("--timeout", type=duration, metavar="30m", help="the most that one tool call may take")
+    add("--native", action="store_true", help="use this machine's builds of packaged tools")
+    add("--simulator", metavar="NAME", help="the simulator; 'xbench doctor' lists them")
+
+
+def add_manifests(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "manifests",
+        nargs="*",
+        type=Path,
+        metavar="MANIFEST",
+        help="a manifest, file list or folder (those in xbench.toml, else design.toml)",
+    )
+
+
+def open_store(args: Namespace) -> "Store":
+    from ..store.files import Store
+
+    folder: Path = args.results
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{display_path(folder)} is not a folder. Give --results a folder.")
+    return Store(folder, warn)

@@ -1,0 +1,8 @@
+"""The stated limits on input, set well above real use. docs/manifest.md lists them."""
+
+MAX_FILE_BYTES = 256 * 2**20
+MAX_SETTINGS_BYTES = 4 * 2**20
+MAX_DESIGN_FILES = 10_000
+MAX_VARIANTS = 5_000
+MAX_NESTING = 32
+MAX_LOG_BYTES = 16 * 2**20

@@ -1,0 +1,112 @@
+"""The keys of `design.toml`, `xbench.toml` and `config.toml`."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import (
+    BeforeValidator,
+    Field,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    StringConstraints,
+)
+
+from ..model.design import Language, ParameterValue
+from ..model.settings import Settings
+from ..model.tool import ToolSettings
+
+Table = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A design in the form of `design.toml`, not yet checked. Readers turn other files into it."""
+
+    table: Table
+    file: Path
+    """What errors name."""
+    folder: Path
+    """What its paths are relative to."""
+    notes: tuple[str, ...] = ()
+
+
+def _vhdl_standard(value: object) -> object:
+    spellings = {"1993": "93", "93c": "93", "2002": "93", "02": "93", "08": "2008", "8": "2008"}
+    return spellings.get(str(value), str(value))
+
+
+def _as_list(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+def _as_source(value: object) -> object:
+    return {"file": value} if isinstance(value, str) else value
+
+
+def _as_defines(value: object) -> object:
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return {name: body for name, _, body in (item.partition("=") for item in value)}
+    return value
+
+
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+Names = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
+VhdlStandard = Annotated[Literal["93", "2008"], BeforeValidator(_vhdl_standard)]
+
+
+class SourceEntry(Settings):
+    file: str
+    language: Language | None = None
+    library: Name = "work"
+    standard: VhdlStandard | None = None
+
+
+class Manifest(Settings):
+    """One variant's keys, after its overrides."""
+
+    name: Name
+    top: Name | None = None
+    sources: Annotated[
+        tuple[Annotated[SourceEntry, BeforeValidator(_as_source)], ...], BeforeValidator(_as_list)
+    ] = ()
+    source_list: str | None = None
+    include_dirs: Names = ()
+    data_files: Names = ()
+    vhdl_standard: VhdlStandard | None = None
+    clock: Name | None = None
+    parameters: dict[str, ParameterValue] = Field(default_factory=dict)
+    defines: Annotated[dict[str, bool | int | str], BeforeValidator(_as_defines)] = Field(
+        default_factory=dict
+    )
+    algorithm: Name | None = None
+    description: str = ""
+    reference_design: bool = False
+    documents: Names = ()
+    budget: dict[str, NonNegativeInt] = Field(default_factory=dict)
+    frequency: PositiveFloat | None = None
+    targets: dict[str, Table] = Field(default_factory=dict)
+    harness: Table | None = None
+    variants: dict[str, Table] = Field(default_factory=dict)
+
+
+class UserConfig(Settings):
+    tools: dict[str, ToolSettings] = Field(default_factory=dict)
+    targets: dict[str, Table] = Field(default_factory=dict)
+    native: bool | None = None
+    simulator: str | None = None
+    jobs: PositiveInt | None = None
+    timeout: str | None = None
+
+
+class Study(UserConfig):
+    manifests: Names = ()
+    default_targets: Names = ()
+    budget: dict[str, NonNegativeInt] = Field(default_factory=dict)
+    report: Table = Field(default_factory=dict)
+    """Checked by `report`."""
+    compare: Table = Field(default_factory=dict)
+    """Checked by `compare`."""
+    sweep: Table = Field(default_factory=dict)
+    """Checked by `sweep`."""

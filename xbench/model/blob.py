@@ -1,0 +1,50 @@
+"""File content, named by its hash."""
+
+import hashlib
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic_core import core_schema
+
+from ..text import decode_text
+
+
+class Blob:
+    """Content held in memory or in the build cache. In JSON it is its SHA-256 alone."""
+
+    __slots__ = ("_content", "sha256")
+
+    def __init__(self, sha256: str, content: bytes | Path) -> None:
+        self.sha256 = sha256
+        self._content = content
+
+    @classmethod
+    def of(cls, content: bytes | str) -> Self:
+        data = content.encode() if isinstance(content, str) else content
+        return cls(hashlib.sha256(data).hexdigest(), data)
+
+    @property
+    def cached_at(self) -> Path | None:
+        return self._content if isinstance(self._content, Path) else None
+
+    def read(self) -> bytes:
+        return self._content.read_bytes() if isinstance(self._content, Path) else self._content
+
+    def text(self) -> str:
+        return decode_text(self.read())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Blob) and other.sha256 == self.sha256
+
+    def __hash__(self) -> int:
+        return hash(self.sha256)
+
+    def __repr__(self) -> str:
+        return f"Blob({self.sha256[:12]})"
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, *_: Any) -> core_schema.CoreSchema:
+        as_hash = core_schema.plain_serializer_function_ser_schema(
+            lambda blob: blob.sha256, when_used="json"
+        )
+        return core_schema.is_instance_schema(cls, serialization=as_hash)

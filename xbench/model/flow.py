@@ -1,0 +1,74 @@
+"""The contract of a flow: from a design and a target to area and Fmax."""
+
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING
+
+from pydantic import Field, NonNegativeInt, PositiveFloat, SerializeAsAny
+
+from .base import Frozen
+from .design import Design
+from .outcome import Basis, Outcome
+from .plan import Plan
+from .settings import Settings
+from .tool import Tool
+
+if TYPE_CHECKING:
+    from .search import SearchSpace
+
+STOCK = "default"
+
+
+class Target(Frozen):
+    name: str
+    flow: str
+    device: str
+    area_metric: str = "luts"
+
+
+class Trial(Frozen):
+    """What a search may vary. Each field can be pinned in a `[targets.NAME]` table."""
+
+    strategy: str = STOCK
+    seed: NonNegativeInt = 1
+    frequency: PositiveFloat | None = None
+    """The MHz to ask for."""
+
+
+class FlowJob(Frozen):
+    design: Design
+    target: Target
+    options: SerializeAsAny[Settings] = Field(default_factory=Settings)
+    """An instance of the flow's `Options`."""
+    trial: Trial = Trial()
+
+
+class Flow(ABC):
+    tool: str
+    """The name in the tables' `tool` column."""
+    tools: tuple[Tool, ...]
+    """Those that every run needs. Results of other versions never share a series."""
+    basis: Basis = "routed"
+    Options: type[Settings] = Settings
+    """The flow's own keys in a `[targets.NAME]` table."""
+    converts_vhdl: bool = False
+    """It builds the elaborator's Verilog, which must then pass the vectors before it counts."""
+
+    @abstractmethod
+    def plan(self, job: FlowJob) -> Plan[Outcome]: ...
+
+    def check(self, job: FlowJob) -> Trial:
+        """Raise `InputError` for a device or strategy that the flow lacks.
+
+        Returns the trial with the fields that change nothing reset, so that equal trials
+        compare equal.
+        """
+        return job.trial
+
+    def search_space(self, job: FlowJob) -> "SearchSpace | None":
+        """What `sweep` may try; None where the flow gives no Fmax."""
+        return None
+
+    def netlist(self, job: FlowJob) -> Plan[Design | None]:
+        """The trial's synthesized netlist as Verilog that a harness can drive, if there is one."""
+        yield from ()
+        return None

@@ -1,0 +1,33 @@
+"""The contract of a harness: from a design to a verdict and cycle counts."""
+
+from abc import ABC, abstractmethod
+
+from pydantic import SerializeAsAny
+
+from .base import Frozen
+from .design import Design
+from .outcome import Outcome
+from .plan import Plan
+from .settings import Settings
+
+STANDARD_SIZES = (16, 64, 1536)
+
+
+class HarnessJob(Frozen):
+    design: Design
+    settings: SerializeAsAny[Settings]
+    """An instance of the harness's `Options`."""
+    simulator: str | None = None
+    """None: the harness's own choice."""
+    sizes: tuple[int, ...] = STANDARD_SIZES
+    """Message sizes to time, in bytes. With none, only the verdict is wanted."""
+    waveform: bool = False
+    """Attach a waveform of the failing message."""
+
+
+class Harness(ABC):
+    Options: type[Settings]
+    """Its keys in the `[harness]` table, besides `kind` and `simulator`."""
+
+    @abstractmethod
+    def plan(self, job: HarnessJob) -> Plan[Outcome]: ...

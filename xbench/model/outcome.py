@@ -1,0 +1,73 @@
+"""What a flow or a harness hands back."""
+
+from typing import Literal, Self
+
+from pydantic import Field, JsonValue
+
+from ..errors import Failure, XbenchError
+from .base import Frozen
+from .blob import Blob
+from .report import Figure
+
+Basis = Literal["routed", "estimate", "imported"]
+
+
+class Timing(Frozen):
+    """Measured cycles for one message, or per block of a long one.
+
+    Long `ad+pt` and `ad+ct` rows are not stored: reports derive them from their parts.
+    """
+
+    workload: str
+    size: int | Literal["long"]
+    cycles: int | float
+    key: Literal["new", "reused"] = "new"
+    block_bits: int | None = None
+    cycles_range: tuple[int | float, int | float] | None = None
+    """The least and most seen, where cycles depend on the data; `cycles` is then the most."""
+
+
+class Fault(Frozen):
+    """A failure as it is stored."""
+
+    status: str
+    stage: str = ""
+    cause: str
+    log: str = ""
+    exit_code: int = 1
+
+    @classmethod
+    def of(cls, error: XbenchError) -> Self:
+        if isinstance(error, Failure):
+            return cls(
+                status=error.status,
+                stage=error.stage,
+                cause=error.cause,
+                log=error.log,
+                exit_code=error.exit_code,
+            )
+        return cls(status="bad-input", cause=str(error), exit_code=error.exit_code)
+
+
+class Findings(Frozen):
+    """The part of an outcome that its record keeps."""
+
+    metrics: dict[str, Figure] = Field(default_factory=dict)
+    """`luts`, `ffs`, `fmax_mhz`, `les`, `brams`, `dsps`, `wns_ns`, `bus_bits`, ..."""
+    timings: tuple[Timing, ...] = ()
+    details: dict[str, JsonValue] = Field(default_factory=dict)
+    """Sections for `explain`: each a text, a list of texts, a table of values, or a list of
+    rows (tables with the same keys)."""
+    notes: tuple[str, ...] = ()
+    """What a reader of the figures must know. `run` prints them."""
+    verified: bool = False
+    """The outputs were compared with known answers, and all agreed."""
+    fault: Fault | None = None
+    """A failure that still leaves figures, such as the area of a design that does not fit."""
+
+
+class Outcome(Findings):
+    basis: Basis | None = None
+    """Where it differs from the flow's own."""
+    attachments: dict[str, Blob] = Field(default_factory=dict)
+    """Files that the user asked for, such as a waveform. They are written beside the store."""

@@ -1,0 +1,3 @@
+"""The contract of a report parser."""
+
+__all__: list[str] = []

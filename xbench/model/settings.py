@@ -1,0 +1,49 @@
+"""Typed tables from users' TOML files, and the files that those tables name."""
+
+from pathlib import Path
+from typing import Self
+
+from pydantic import ValidationInfo, model_validator
+
+from ..text import display_path, read_bytes
+from .base import Frozen
+from .blob import Blob
+
+
+class Settings(Frozen):
+    """Base of a plugin's table. An unknown key is an error that suggests the nearest one.
+
+    A validator may raise `ValueError` or `InputError`; the core adds the file and the key.
+    """
+
+
+def resolve_path(written: str, info: ValidationInfo) -> Path:
+    """A path in a table, taken relative to the file that named it."""
+    context = info.context or {}
+    folder = context.get("folders", {}).get(info.field_name) or context.get("folder", Path())
+    return locate(written, folder)
+
+
+def locate(written: str, folder: Path) -> Path:
+    """`written` below `folder`, allowing for `~`, stray spaces and Windows separators."""
+    exact = folder / written
+    tidy = written.strip().replace("\\", "/")
+    if tidy.startswith("~/"):
+        return Path.home() / tidy[2:]
+    return exact if tidy == written or exact.exists() else folder / tidy
+
+
+class UserFile(Frozen):
+    """A setting that names a file. It is read once, so its content is part of the job's key."""
+
+    origin: str
+    content: Blob
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        return cls(origin=display_path(path), content=Blob.of(read_bytes(path)))
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_path(cls, value: object, info: ValidationInfo) -> object:
+        return dict(cls.read(resolve_path(value, info))) if isinstance(value, str) else value

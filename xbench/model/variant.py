@@ -1,0 +1,20 @@
+"""One row of a study: a design, with how to test it and how to build it."""
+
+from .base import Frozen
+from .design import Design
+from .flow import FlowJob
+from .harness import HarnessJob
+from .record import About
+
+
+class Variant(Frozen):
+    name: str
+    design: Design
+    about: About
+    harness: str | None
+    """The harness's kind; None without one."""
+    simulation: HarnessJob | None
+    builds: tuple[FlowJob, ...]
+    """One per chosen target, with the trial that the settings pin."""
+    notes: tuple[str, ...] = ()
+    """What was assumed while reading its files."""

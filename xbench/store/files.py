@@ -1,0 +1,126 @@
+"""The store's folder: `current/VARIANT/TARGET.json` and `records/VARIANT/SERIES/KEY.json`."""
+
+import json
+import re
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import ValidationError
+
+from ..atomic import cannot_write, write_atomically
+from ..model.base import fingerprint
+from ..model.record import FORMAT, Pointer, Record
+from ..text import decode_text, display_path
+from .results import Results
+
+Stored = TypeVar("Stored", Record, Pointer)
+
+
+def file_name(name: str) -> str:
+    """A name that is safe on any file system, and distinct where letter case is ignored."""
+    if re.fullmatch(r"[a-z0-9][a-z0-9_+-]{0,59}", name):
+        return name
+    readable = re.sub(r"[^a-z0-9_+-]+", "_", name.lower())[:50].strip("_-")
+    return f"{readable}~{fingerprint(name)[:8]}"
+
+
+class Store:
+    """A file that cannot be read is passed over, and `warn` is told once."""
+
+    def __init__(self, folder: Path, warn: Callable[[str], None] = lambda _: None) -> None:
+        self.folder = folder
+        self._warn = warn
+        self.unreadable: set[Path] = set()
+
+    def add(self, record: Record) -> bool:
+        """Store a record, unless an equal one is there. Returns whether it was new."""
+        path = self.record_path(record)
+        if path.exists() and self._read(path, Record) is not None:
+            return False
+        self._write(path, record)
+        return True
+
+    def point(self, pointer: Pointer) -> None:
+        if self.pointer(pointer.variant, pointer.target) != pointer:
+            self._write(self._pointer_path(pointer.variant, pointer.target), pointer)
+
+    def pointer(self, variant: str, target: str) -> Pointer | None:
+        return self._read(self._pointer_path(variant, target), Pointer)
+
+    def pointers(self) -> list[Pointer]:
+        found = (self._read(path, Pointer) for path in self.folder.glob("current/*/*.json"))
+        return sorted(filter(None, found), key=lambda pointer: (pointer.variant, pointer.target))
+
+    def series(self, variant: str, series: str) -> list[Record]:
+        """Its records, oldest first."""
+        paths = self._series_folder(variant, series).glob("*.json")
+        found = (self._read(path, Record) for path in paths)
+        return sorted(filter(None, found), key=lambda record: (record.created, record.key))
+
+    def results(self, pointer: Pointer) -> Results | None:
+        records = self.series(pointer.variant, pointer.series)
+        if not records:
+            self._warn(
+                f"{display_path(self._pointer_path(pointer.variant, pointer.target))} names "
+                f"results that cannot be read. Run {pointer.variant} again, or forget it."
+            )
+            return None
+        return Results.of(pointer, records)
+
+    def current(self) -> list[Results]:
+        """What reports show: the results that each pointer names."""
+        return list(filter(None, map(self.results, self.pointers())))
+
+    def forget(self, pointer: Pointer) -> None:
+        """Retire results from reports. Their records stay."""
+        path = self._pointer_path(pointer.variant, pointer.target)
+        try:
+            path.unlink(missing_ok=True)
+        except OSError as error:
+            raise cannot_write(path, error) from None
+        if not any(path.parent.iterdir()):
+            shutil.rmtree(path.parent, ignore_errors=True)
+
+    def record_path(self, record: Record) -> Path:
+        return self._series_folder(record.variant, record.series) / f"{record.key}.json"
+
+    def _series_folder(self, variant: str, series: str) -> Path:
+        return self.folder / "records" / file_name(variant) / file_name(series)
+
+    def _pointer_path(self, variant: str, target: str) -> Path:
+        return self.folder / "current" / file_name(variant) / f"{file_name(target)}.json"
+
+    def _write(self, path: Path, value: Record | Pointer) -> None:
+        fields = {"format": FORMAT, **value.model_dump(mode="json", exclude_defaults=True)}
+        write_atomically(path, (json.dumps(fields, indent=1) + "\n").encode(), durable=True)
+
+    def _read(self, path: Path, model: type[Stored]) -> Stored | None:
+        try:
+            text = decode_text(path.read_bytes())
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except OSError as error:
+            problem = f"cannot be read: {error.strerror}. Check its permissions."
+        else:
+            try:
+                value = model.model_validate_json(text)
+                if value.format <= FORMAT:
+                    return value
+            except ValidationError:
+                pass
+            problem = _diagnose(text)
+        if path not in self.unreadable:
+            self.unreadable.add(path)
+            self._warn(f"{display_path(path)} is left out: it {problem}")
+        return None
+
+
+def _diagnose(text: str) -> str:
+    if re.search(r"^(<{7}|>{7})", text, re.MULTILINE):
+        return "holds a git conflict marker. Keep one side, or delete it and run again."
+    written = re.search(r'"format":\s*(\d{1,9})', text)
+    if written and int(written[1]) > FORMAT:
+        return f"has format {written[1]}, and this xbench reads up to {FORMAT}. Upgrade xbench."
+    return "is damaged. Restore it from version control, or delete it and run again."

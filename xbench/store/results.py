@@ -1,0 +1,55 @@
+"""The current results of one variant on one target, and which of them is the best."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+from ..model.flow import Trial
+from ..model.record import Goal, Pointer, Record
+
+
+@dataclass(frozen=True)
+class Results:
+    pointer: Pointer
+    records: tuple[Record, ...]
+    """One per trial, oldest first."""
+
+    @classmethod
+    def of(cls, pointer: Pointer, oldest_first: Iterable[Record]) -> Self:
+        return cls(pointer, tuple(latest_by_trial(oldest_first).values()))
+
+    @property
+    def best(self) -> Record:
+        """The record that tables show; a failure only where every trial failed."""
+        return max(self.records, key=lambda record: merit(record, self.pointer.goal))
+
+
+def latest_by_trial(oldest_first: Iterable[Record]) -> dict[Trial | None, Record]:
+    """A later record of a trial replaces an earlier one, unless the machine was at fault."""
+    latest: dict[Trial | None, Record] = {}
+    for record in oldest_first:
+        earlier = latest.get(record.trial)
+        if earlier is None or is_verdict(record) or not is_verdict(earlier):
+            latest[record.trial] = record
+    return latest
+
+
+def is_verdict(record: Record) -> bool:
+    """It says something about the design, rather than about the machine or the input."""
+    return record.fault is None or record.fault.exit_code == 1
+
+
+def merit(record: Record, goal: Goal) -> tuple[float, ...]:
+    """Higher is better. Over the area limit, the smallest is the best."""
+    if record.fault:
+        return (0, is_verdict(record))
+    area, fmax = record.value(record.area_metric), record.value("fmax_mhz")
+    # Ties go to the smaller design, then to the lower seed, whichever finished first.
+    ties = (-(area or 0), -(record.trial.seed if record.trial else 0))
+    if fmax is None:
+        return (1, *ties)
+    if goal.area_limit is not None and (area is None or area > goal.area_limit):
+        return (2, -(area or float("inf")), fmax, *ties)
+    if goal.measure == "fmax-per-area":
+        return (3, fmax / area if area else 0, *ties)
+    return (3, fmax, *ties)
