@@ -1,0 +1,1 @@
+"""Placement and routing with nextpnr, for ECP5 and iCE40."""

@@ -1,0 +1,1 @@
+"""Yosys: reading and elaborating designs, synthesis, and the Xilinx area estimate."""

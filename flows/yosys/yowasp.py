@@ -1,0 +1,43 @@
+"""Finding a tool that comes as a YoWASP wheel, or the machine's own build of it."""
+
+import os
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+from xbench.api import Installation, ToolSettings, WarmUp, find_program
+
+
+def find_wheel_or_native(
+    settings: ToolSettings, program: str, first_call: str
+) -> Installation | None:
+    """`first_call` says how long the wheel takes to compile itself."""
+    if settings.native or settings.path or settings.prefix:
+        return find_program(settings, program)
+    from importlib import metadata
+
+    from platformdirs import user_cache_dir
+
+    entry = program.replace("-", "_")
+    package = f"yowasp_{entry}"
+    spec = find_spec(package)
+    if spec is None or spec.origin is None:
+        return None
+    cache = {**os.environ, **settings.env}.get("YOWASP_CACHE_DIR")
+    cache_folder = Path(cache or user_cache_dir("YoWASP", appauthor=False)).absolute()
+    start = f"import sys, {package}; sys.exit({package}.run_{entry}(sys.argv[1:]))"
+    return Installation(
+        # -P keeps the step's folder, which holds users' files, off the import path.
+        argv=(sys.executable, "-P", "-c", start),
+        # The two builds give different netlists, so their versions must differ too.
+        version=f"{metadata.version(package)}+yowasp",
+        # Steps run in other folders, where a relative name would lead elsewhere.
+        env={"YOWASP_CACHE_DIR": str(cache_folder)} if cache else {},
+        home=Path(spec.origin).parent / "share",
+        warm_up=WarmUp(
+            folder=cache_folder / package,
+            witness=f"{program}.wasm/*",
+            args=("--version",),
+            message=f"compiling {program} for this machine (once; {first_call})",
+        ),
+    )
