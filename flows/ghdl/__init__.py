@@ -1,0 +1,1 @@
+"""GHDL: converts VHDL to Verilog for the open flows, and runs VHDL testbenches."""
