@@ -24,9 +24,13 @@ class Evidence(Frozen):
     command: str
     inputs: dict[str, str]
     """SHA-256 by file name; the user's own files go by the user's paths."""
+    scripts: dict[str, str] = Field(default_factory=dict)
+    """The short inputs that the plan wrote itself."""
+    outputs: dict[str, str] = Field(default_factory=dict)
     cpu_s: float
     log: str
     """Its last lines."""
+    log_sha256: str = ""
 
 
 class Record(Findings):

@@ -1,25 +1,39 @@
 """How a tool is found. Only the engine starts one."""
 
 import os
+import shlex
 import shutil
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Annotated
 
-from pydantic import Field, PositiveInt
+from pydantic import BeforeValidator, Field, PositiveInt
 
+from ..units import parse_size
 from .base import Frozen
 from .settings import Settings
+
+
+def _as_bytes(value: object) -> object:
+    return parse_size(value) if isinstance(value, str) else value
+
+
+def _as_words(value: object) -> object:
+    return shlex.split(value) if isinstance(value, str) else value
 
 
 class ToolSettings(Settings):
     """A `[tools.NAME]` table."""
 
     path: str | None = None
-    prefix: tuple[str, ...] = ()
+    prefix: Annotated[tuple[str, ...], BeforeValidator(_as_words)] = ()
     """A command that wraps the tool, such as a container's. The engine puts it in front."""
     native: bool = False
     """Take the machine's own build where a packaged one is the default."""
     seats: PositiveInt | None = None
+    """The most calls at once."""
+    memory: Annotated[PositiveInt | None, BeforeValidator(_as_bytes)] = None
+    """The most that one call may hold, its children included."""
     env: dict[str, str] = Field(default_factory=dict)
 
 

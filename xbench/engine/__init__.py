@@ -1,0 +1,1 @@
+"""Runs plans. Time limits, caching, logs and cancelling exist here, once."""

@@ -1,0 +1,150 @@
+"""Drives plans: answers each request from the cache, or through the executor."""
+
+import asyncio
+from collections.abc import Mapping
+from contextlib import AbstractAsyncContextManager, nullcontext
+from typing import Self, TypeVar, cast
+
+from ..errors import XbenchError
+from ..model.base import fingerprint
+from ..model.plan import Plan, Together
+from ..model.step import Step, StepResult
+from ..model.tool import Installation, Tool, ToolSettings
+from .cache import Cache
+from .changes import what_changed
+from .executor import Call, Completed, Executor
+from .local import LocalExecutor
+from .scheduling import SharedWork, Slots
+from .trace import Listener, Trace
+from .verdict import is_repeatable, judge, result_of
+
+T = TypeVar("T")
+
+__all__ = ["Engine", "Trace"]
+
+
+class Engine:
+    def __init__(
+        self,
+        cache: Cache,
+        *,
+        jobs: int | None = None,
+        timeout_s: float | None = None,
+        tools: Mapping[str, ToolSettings] | None = None,
+        native: bool = False,
+        listener: Listener | None = None,
+        executor: Executor | None = None,
+    ) -> None:
+        self.cache = cache
+        self.executor = executor or LocalExecutor(cache, jobs)
+        self.listener = listener or Listener()
+        self._timeout_s = timeout_s
+        self._tools = tools or {}
+        self._native = native
+        self._slots = Slots(lambda: self.executor.slots)
+        self._seats: dict[str, Slots] = {}
+        self._installations = SharedWork[Installation](remember=True)
+        self._preparations = SharedWork[None](remember=True)
+        self._steps = SharedWork[tuple[Completed, bool]]()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.executor.close()
+
+    @property
+    def jobs(self) -> int:
+        return self.executor.slots
+
+    def settings(self, tool: Tool) -> ToolSettings:
+        settings = self._tools.get(tool.name) or ToolSettings()
+        return settings.model_copy(update={"native": True}) if self._native else settings
+
+    async def installed(self, tool: Tool) -> Installation:
+        return await self._installations.join(
+            tool.name, lambda: self.executor.locate(tool, self.settings(tool))
+        )
+
+    async def drive(self, plan: Plan[T], trace: Trace) -> T:
+        try:
+            request = next(plan)
+            while True:
+                try:
+                    answer = await self._answer(request, trace)
+                except XbenchError as error:
+                    request = plan.throw(error)
+                else:
+                    request = plan.send(answer)
+        except StopIteration as end:
+            return cast(T, end.value)
+        finally:
+            plan.close()
+
+    async def _answer(self, request: Step | Tool | Together, trace: Trace) -> object:
+        if isinstance(request, Step):
+            return await self._run(request, trace)
+        if isinstance(request, Tool):
+            trace.versions[request.name] = None
+            found = await self.installed(request)
+            trace.versions[request.name] = found.version
+            return found
+        branches = [asyncio.create_task(self.drive(plan, trace)) for plan in request.plans]
+        await asyncio.gather(*branches, return_exceptions=True)
+        return [branch.result() for branch in branches]
+
+    async def _run(self, step: Step, trace: Trace) -> StepResult:
+        version = cast(Installation, await self._answer(step.tool, trace)).version or ""
+        key = fingerprint(
+            step.tool.name,
+            version,
+            step.args,
+            step.env,
+            {name: blob.sha256 for name, blob in step.inputs.items()},
+            step.outputs,
+        )
+        limits = [limit for limit in (trace.timeout_s, self._timeout_s) if limit is not None]
+        call = Call(
+            tool=step.tool,
+            settings=self.settings(step.tool),
+            version=version,
+            args=step.args,
+            inputs=step.inputs,
+            outputs=step.outputs,
+            env=step.env,
+            timeout_s=min(limits, default=None),
+        )
+        done, cached = await self._steps.join(key, lambda: self._obtain(key, step, call, trace))
+        result = result_of(step, call, done, cached)
+        trace.add(key, step, result)
+        judge(step, call, done, result)
+        return result
+
+    async def _obtain(
+        self, key: str, step: Step, call: Call, trace: Trace
+    ) -> tuple[Completed, bool]:
+        if cached := self.cache.load_step(key):
+            return cached, True
+        await self._preparations.join(
+            step.tool.name,
+            lambda: self.executor.prepare(step.tool, call.settings, self.listener.announce),
+        )
+        async with self._seat(call, trace), self._slots.take(trace.rank):
+            # Another process may have made it while this one waited.
+            if cached := self.cache.load_step(key):
+                return cached, True
+            reason = what_changed(self.cache, trace, step, call.version)
+            self.listener.step_started(key, trace.label, step.name, reason)
+            try:
+                done = await self.executor.execute(call)
+            finally:
+                self.listener.step_ended(key)
+        if is_repeatable(step, call, done):
+            self.cache.save_step(key, done)
+        return done, False
+
+    def _seat(self, call: Call, trace: Trace) -> AbstractAsyncContextManager[None]:
+        seats = call.settings.seats
+        if seats is None:
+            return nullcontext()
+        return self._seats.setdefault(call.tool.name, Slots(lambda: seats)).take(trace.rank)

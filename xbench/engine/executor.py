@@ -1,0 +1,59 @@
+"""The contract of an executor: the place where tools really run."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ..model.blob import Blob
+from ..model.tool import Installation, Tool, ToolSettings
+
+Announce = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Call:
+    """A step, with the version in its key and the limits that it runs under."""
+
+    tool: Tool
+    settings: ToolSettings
+    version: str
+    args: tuple[str, ...]
+    inputs: dict[str, Blob] = field(default_factory=dict)
+    outputs: tuple[str, ...] = ()
+    env: dict[str, str] = field(default_factory=dict)
+    timeout_s: float | None = None
+
+
+@dataclass(frozen=True)
+class Completed:
+    exit_code: int
+    """Negative for a signal."""
+    log: Blob
+    outputs: dict[str, Blob]
+    cpu_s: float
+    cut_by: Literal["time", "memory"] | None = None
+
+
+class Executor(ABC):
+    """Cancelling `prepare` or `execute` ends the tool with all its children."""
+
+    @property
+    @abstractmethod
+    def slots(self) -> int:
+        """How many calls it can run at once."""
+
+    @abstractmethod
+    async def locate(self, tool: Tool, settings: ToolSettings) -> Installation:
+        """The tool, with its version; a `ToolFailure` where it is missing."""
+
+    async def prepare(self, tool: Tool, settings: ToolSettings, announce: Announce) -> None:
+        """Called once before a tool's first step, outside any time limit."""
+        return
+
+    @abstractmethod
+    async def execute(self, call: Call) -> Completed:
+        """The blobs that it returns are in this process's cache."""
+
+    @abstractmethod
+    async def close(self) -> None: ...

@@ -1,0 +1,194 @@
+"""Running one process to its end, within limits on time, memory and log size."""
+
+import errno
+import os
+import select
+import signal
+import subprocess
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from threading import Event
+from typing import TYPE_CHECKING, Literal
+
+from ..limits import MAX_LOG_BYTES
+from .janitor import Janitor
+
+if TYPE_CHECKING:
+    import psutil
+
+_POLL_S = 0.1
+_GRACE_S = 1.0
+"""How long a tool may take to hand back its licence after SIGTERM."""
+
+
+class Stopped(Exception):
+    """The caller no longer wants the result."""
+
+
+@dataclass(frozen=True)
+class Ended:
+    exit_code: int
+    log: bytes
+    cpu_s: float
+    cut_by: Literal["time", "memory"] | None
+
+
+class _Log:
+    """Keeps the start and the end of the output, however much there is."""
+
+    def __init__(self) -> None:
+        self._data = bytearray()
+        self._dropped = 0
+
+    def add(self, chunk: bytes) -> None:
+        self._data += chunk
+        if len(self._data) > MAX_LOG_BYTES:
+            del self._data[MAX_LOG_BYTES // 4 : MAX_LOG_BYTES // 2]
+            self._dropped += MAX_LOG_BYTES // 4
+
+    def content(self) -> bytes:
+        if self._dropped:
+            cut = MAX_LOG_BYTES // 4
+            gap = f"\n[{self._dropped:,} bytes of output left out]\n".encode()
+            return bytes(self._data[:cut] + gap + self._data[cut:])
+        return bytes(self._data)
+
+
+def run_process(
+    argv: Sequence[str],
+    folder: Path,
+    env: Mapping[str, str],
+    *,
+    janitor: Janitor,
+    stop: Event,
+    timeout_s: float | None = None,
+    memory_bytes: int | None = None,
+) -> Ended:
+    """Nothing that the process started outlives this call."""
+    process = _start(argv, folder, env)
+    assert process.stdout
+    log = _Log()
+    try:
+        janitor.watch(process.pid)
+        cut_by = _follow(process.pid, process.stdout.fileno(), log, stop, timeout_s, memory_bytes)
+    finally:
+        unreaped_cpu_s = _end_tree(process.pid)
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        process.stdout.close()
+        janitor.release(process.pid)
+    cpu_s = usage.ru_utime + usage.ru_stime + unreaped_cpu_s
+    return Ended(process.returncode, log.content(), round(cpu_s, 3), cut_by)
+
+
+def _start(argv: Sequence[str], folder: Path, env: Mapping[str, str]) -> subprocess.Popen[bytes]:
+    deadline = time.monotonic() + _GRACE_S
+    while True:
+        try:
+            return subprocess.Popen(
+                argv,
+                cwd=folder,
+                env=env,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                start_new_session=True,
+            )
+        except OSError as error:
+            # Another thread's fork briefly holds a program that we have just written.
+            if error.errno != errno.ETXTBSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
+
+
+def _follow(
+    pid: int, pipe: int, log: _Log, stop: Event, timeout_s: float | None, memory_bytes: int | None
+) -> Literal["time", "memory"] | None:
+    started = measured = time.monotonic()
+    output = select.poll()
+    output.register(pipe, select.POLLIN)
+    closed = False
+    while True:
+        # Asked before reading, so that the last words of a process are never missed.
+        exited = _has_exited(pid)
+        chunk = b""
+        if closed:
+            time.sleep(0 if exited else 0.005)
+        elif output.poll(0 if exited else _POLL_S * 1000):
+            chunk = os.read(pipe, 2**20)
+            closed = not chunk
+            log.add(chunk)
+        if exited:
+            _signal_group(pid, signal.SIGKILL)
+            if not chunk:
+                return None
+        if stop.is_set():
+            raise Stopped
+        now = time.monotonic()
+        if timeout_s is not None and now - started > timeout_s and not exited:
+            return "time"
+        if memory_bytes is not None and now - measured > _POLL_S:
+            measured = now
+            if _resident_bytes(pid) > memory_bytes:
+                return "memory"
+        if chunk and len(chunk) < 4096:
+            # Lets a chatty tool's lines gather, instead of waking up for each.
+            time.sleep(0.02)
+
+
+def _has_exited(pid: int) -> bool:
+    """It is not reaped here, so its id cannot pass to another process before we signal it."""
+    return os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT) is not None
+
+
+def _end_tree(pid: int) -> float:
+    """Returns the CPU time of the descendants that it ended, which `wait4` will not count."""
+    if _has_exited(pid):
+        _signal_group(pid, signal.SIGKILL)
+        return 0.0
+    import psutil
+
+    # A descendant may have left the process group.
+    descendants = _family(pid)[1:]
+    cpu_s = 0.0
+    for member in descendants:
+        with suppress(psutil.Error):
+            cpu_s += sum(member.cpu_times()[:4])
+    _signal_group(pid, signal.SIGTERM)
+    deadline = time.monotonic() + _GRACE_S
+    while not _has_exited(pid) and time.monotonic() < deadline:
+        time.sleep(0.01)
+    _signal_group(pid, signal.SIGKILL)
+    for member in descendants:
+        with suppress(psutil.Error):
+            member.kill()
+    return cpu_s
+
+
+def _signal_group(pid: int, number: int) -> None:
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(pid, number)
+
+
+def _family(pid: int) -> list["psutil.Process"]:
+    import psutil
+
+    try:
+        leader = psutil.Process(pid)
+        return [leader, *leader.children(recursive=True)]
+    except psutil.Error:
+        return []
+
+
+def _resident_bytes(pid: int) -> int:
+    """An address-space limit would not do: WebAssembly tools reserve far more than they use."""
+    import psutil
+
+    total = 0
+    for member in _family(pid):
+        with suppress(psutil.Error):
+            total += member.memory_info().rss
+    return total

@@ -1,0 +1,62 @@
+"""Tells the machine's faults from the design's, before a step's own diagnosis is heard."""
+
+import signal
+
+from ..errors import DesignFailure, ToolFailure, XbenchError
+from ..model.step import Step, StepResult, log_tail
+from ..units import format_duration, format_size
+from .executor import Call, Completed
+
+_DISK_FULL = (b"No space left on device", b"Disk quota exceeded")
+_NO_MEMORY = (b"std::bad_alloc", b"Cannot allocate memory", b"Killed signal terminated program")
+
+
+def result_of(step: Step, call: Call, done: Completed, cached: bool) -> StepResult:
+    return StepResult(
+        name=step.name,
+        tool=step.tool.name,
+        version=call.version,
+        exit_code=done.exit_code,
+        log=done.log,
+        outputs=done.outputs,
+        cpu_s=done.cpu_s,
+        cached=cached,
+    )
+
+
+def judge(step: Step, call: Call, done: Completed, result: StepResult) -> None:
+    if fault := _machine_fault(call, done):
+        status, what = fault
+        log = log_tail(done.log.text(), 6)
+        raise ToolFailure(status, f"{step.tool.name} {what}", stage=step.name, log=log)
+    step.diagnose(result)
+
+
+def is_repeatable(step: Step, call: Call, done: Completed) -> bool:
+    """The same step would end the same way again, so its result may be cached."""
+    try:
+        judge(step, call, done, result_of(step, call, done, cached=False))
+    except XbenchError as error:
+        return isinstance(error, DesignFailure)
+    return True
+
+
+def _machine_fault(call: Call, done: Completed) -> tuple[str, str] | None:
+    if done.cut_by == "time":
+        limit = format_duration(call.timeout_s or 0)
+        return "timeout", f"timed out after {limit}. Allow more with --timeout."
+    if done.cut_by == "memory":
+        limit = format_size(call.settings.memory or 0)
+        return "out-of-memory", f"passed its limit of {limit}. Raise tools.{call.tool.name}.memory."
+    if done.exit_code == 0:
+        return None
+    ending = done.log.read()[-20_000:]
+    if any(words in ending for words in _DISK_FULL):
+        return "disk-full", "found the disk full. Try 'xbench clean', or move XBENCH_CACHE."
+    if done.exit_code in (-signal.SIGKILL, 128 + signal.SIGKILL) or any(
+        words in ending for words in _NO_MEMORY
+    ):
+        return "out-of-memory", "was killed, most likely for lack of memory. Try fewer --jobs."
+    if done.exit_code < 0:
+        return "tool-crashed", f"crashed: {signal.strsignal(-done.exit_code)}."
+    return None
