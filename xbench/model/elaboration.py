@@ -16,6 +16,8 @@ class Port(Frozen):
     name: str
     direction: Literal["input", "output", "inout"]
     width: int
+    tristate: bool = False
+    """An output that the design can leave floating."""
 
 
 class Elaboration(Frozen):
@@ -26,6 +28,8 @@ class Elaboration(Frozen):
     """The input ports that clock a register."""
     clock: str | None
     """The one that the manifest names, else the only one."""
+    falling_edge: bool = False
+    """The registers of `clock` all take its falling edge."""
     notes: tuple[str, ...] = ()
 
 
