@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 
 from pydantic import SerializeAsAny
 
+from ..errors import InputError
 from .base import Frozen
 from .design import Design
 from .outcome import Outcome
@@ -31,3 +32,7 @@ class Harness(ABC):
 
     @abstractmethod
     def plan(self, job: HarnessJob) -> Plan[Outcome]: ...
+
+    def vectors(self, job: HarnessJob, seed: int | None = None) -> Plan[Outcome]:
+        """Fresh test vectors, as the outcome's attachments. Without `seed`, the settings' own."""
+        raise InputError("this kind of harness makes no vectors.")
