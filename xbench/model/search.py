@@ -52,10 +52,18 @@ class Observation(Frozen):
 
     trial: Trial
     fmax_mhz: float | None = None
-    """What the slack of the routed result implies, met or not. None: the trial failed."""
-    met: bool = False
-    """The result works at the frequency that was asked for."""
+    """What the slack of the routed result implies. None: the trial failed."""
+    estimate: bool = False
+    """No report shows timing met at `fmax_mhz`, so it guides the search but cannot win."""
     area: float | None = None
+
+    @property
+    def met(self) -> bool:
+        """The result works at the frequency that was asked for."""
+        if self.fmax_mhz is None or self.estimate:
+            return False
+        # Tools round the period to a picosecond.
+        return self.fmax_mhz >= (self.trial.frequency or 0) * 0.999
 
 
 class History(Frozen):

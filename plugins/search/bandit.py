@@ -1,0 +1,27 @@
+"""For tools that ignore the constraint: learns which strategies pay for their cost."""
+
+from dataclasses import dataclass, field
+
+from xbench.api import History, Search, SearchJob, Trial
+
+from .belief import Spreads
+from .ranking import ranked
+from .seeding import with_fresh_seed
+
+
+@dataclass
+class Bandit(Search):
+    spreads: Spreads = field(default_factory=Spreads)
+
+    def propose(self, job: SearchJob, history: History) -> Trial | None:
+        tried = history.trials
+        if not tried:
+            return job.start
+        for strategy in ranked(job, history, history.seen, self.spreads):
+            settings = job.start.model_copy(update={"strategy": strategy.name})
+            if trial := with_fresh_seed(job, settings, tried):
+                return trial
+        return None
+
+
+SEARCH = Bandit()

@@ -1,0 +1,96 @@
+"""What the trials so far say about each strategy's Fmax: a Gaussian model of its logarithm.
+
+A strategy's mean is the design's level, plus its expected gain, plus one unknown effect for each
+of its traits, one for its netlist and one of its own. Seeds scatter around that mean.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from statistics import NormalDist, fmean
+
+from xbench.api import Strategy
+
+_STANDARD = NormalDist()
+_LEVEL_VARIANCE = 1.0
+_ASSUMED_SEEDS = 4
+
+
+@dataclass(frozen=True)
+class Spreads:
+    """Standard deviations, as shares of Fmax, before any trial of the design."""
+
+    trait: float = 0.035
+    netlist: float = 0.035
+    strategy: float = 0.01
+    seed: float = 0.025
+
+
+@dataclass(frozen=True)
+class Forecast:
+    """Of the logarithm of one more trial's result."""
+
+    mean: float
+    deviation: float
+
+    def expected_excess(self, level: float) -> float:
+        """The mean of the amount by which the result passes `level`, a miss counting 0."""
+        lead = (self.mean - level) / self.deviation
+        return self.deviation * max(0.0, lead * _STANDARD.cdf(lead) + _STANDARD.pdf(lead))
+
+
+def netlist_of(strategy: Strategy) -> str:
+    return strategy.synthesis or strategy.name
+
+
+def forecasts(
+    strategies: Sequence[Strategy],
+    results_mhz: Mapping[str, Sequence[float]],
+    pending: Counter[str],
+    spreads: Spreads,
+) -> dict[str, Forecast]:
+    """By strategy name. `results_mhz` holds at least one result."""
+    logs = {name: [math.log(mhz) for mhz in found] for name, found in results_mhz.items() if found}
+    noise = _seed_variance(list(logs.values()), spreads.seed)
+    level = fmean(value for found in logs.values() for value in found)
+    means = [level + math.log1p(strategy.gain) for strategy in strategies]
+    covariance = [[_covariance(a, b, spreads) for b in strategies] for a in strategies]
+
+    def learn(index: int, value: float, count: int) -> None:
+        shared = list(covariance[index])
+        total = shared[index] + noise / count
+        surprise = value - means[index]
+        for row, weight in enumerate(link / total for link in shared):
+            means[row] += weight * surprise
+            covariance[row] = [a - weight * b for a, b in zip(covariance[row], shared, strict=True)]
+
+    for index, strategy in enumerate(strategies):
+        if found := logs.get(strategy.name):
+            learn(index, fmean(found), len(found))
+    # A trial under way will teach as much as a finished one, so it is not worth starting twice.
+    for index, strategy in enumerate(strategies):
+        if count := pending[strategy.name]:
+            learn(index, means[index], count)
+    return {
+        strategy.name: Forecast(means[index], math.sqrt(max(covariance[index][index], 0) + noise))
+        for index, strategy in enumerate(strategies)
+    }
+
+
+def _covariance(a: Strategy, b: Strategy, spreads: Spreads) -> float:
+    return (
+        _LEVEL_VARIANCE
+        + spreads.trait**2 * sum(trait in b.traits for trait in a.traits)
+        + spreads.netlist**2 * (netlist_of(a) == netlist_of(b))
+        + spreads.strategy**2 * (a is b)
+    )
+
+
+def _seed_variance(samples: list[list[float]], assumed: float) -> float:
+    """Pooled over strategies, and drawn towards the assumed spread while samples are few."""
+    squares = _ASSUMED_SEEDS * assumed**2
+    for sample in samples:
+        mean = fmean(sample)
+        squares += sum((value - mean) ** 2 for value in sample)
+    return squares / (_ASSUMED_SEEDS + sum(len(sample) - 1 for sample in samples))

@@ -1,0 +1,108 @@
+"""Ranks strategies by what one more trial is expected to add to the goal, for its cost."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from statistics import NormalDist, fmean
+
+from xbench.api import Goal, History, Observation, SearchJob, Strategy
+
+from .belief import Forecast, Spreads, forecasts, netlist_of
+
+_AREA_SPREAD = 0.08
+_FAILURE_WEIGHT = 3
+
+
+def ranked(
+    job: SearchJob, history: History, evidence: Sequence[Observation], spreads: Spreads
+) -> list[Strategy]:
+    """The strategies still worth a trial, best first. Fmax is learnt from `evidence` alone."""
+    strategies = job.space.strategies
+    started = Counter(trial.strategy for trial in history.trials)
+    failed = Counter(seen.trial.strategy for seen in history.seen if seen.fmax_mhz is None)
+    routed = Counter(seen.trial.strategy for seen in history.seen if seen.fmax_mhz is not None)
+    alive = [each for each in strategies if routed[each.name] or not failed[each.name]]
+    results: dict[str, list[float]] = defaultdict(list)
+    for seen in evidence:
+        if seen.fmax_mhz:
+            results[seen.trial.strategy].append(seen.fmax_mhz)
+    if not results:
+        return sorted(alive, key=lambda each: (started[each.name], -_promise(each, job.goal)))
+
+    pending = Counter(trial.strategy for trial in history.pending)
+    fmax = forecasts(strategies, results, pending, spreads)
+    areas = _areas(strategies, history.seen)
+    synthesized = {netlist_of(each) for each in strategies if started[each.name]}
+    scores = [score for seen in evidence if (score := _score(seen, job.goal)) is not None]
+    best = max(scores, default=None)
+
+    def worth(strategy: Strategy) -> float:
+        name = strategy.name
+        outlook, area = fmax[name], areas.get(name)
+        if area and job.goal.measure == "fmax-per-area":
+            outlook = Forecast(
+                outlook.mean - area.mean, math.hypot(outlook.deviation, area.deviation)
+            )
+        # Until something is within the limit, only getting within it counts.
+        gain = 1 / (1 + pending[name]) if best is None else outlook.expected_excess(best)
+        routes = (1 + routed[name]) / (1 + routed[name] + _FAILURE_WEIGHT * failed[name])
+        cost = strategy.cost + strategy.synthesis_cost * (netlist_of(strategy) not in synthesized)
+        # Rounded, so that the last bit of a platform's exp() or erf() decides no tie.
+        return round(gain * routes * _chance_to_fit(area, job.goal) / cost, 12)
+
+    def may_fit(strategy: Strategy) -> bool:
+        area = areas.get(strategy.name)
+        return area is None or area.deviation > 0 or _chance_to_fit(area, job.goal) > 0
+
+    # A tool that follows the constraint gives another area at another request.
+    candidates = alive if job.space.follows_constraint else list(filter(may_fit, alive))
+    return sorted(candidates, key=worth, reverse=True)
+
+
+def _promise(strategy: Strategy, goal: Goal) -> float:
+    """Before any result. Where area does not count, the flow's own order stands."""
+    if goal.measure == "fmax-per-area" or goal.area_limit:
+        return strategy.gain - strategy.growth
+    return 0
+
+
+def within_limit(seen: Observation, goal: Goal) -> bool:
+    return goal.area_limit is None or (seen.area is not None and seen.area <= goal.area_limit)
+
+
+def _score(seen: Observation, goal: Goal) -> float | None:
+    if not seen.fmax_mhz or not within_limit(seen, goal):
+        return None
+    if goal.measure == "fmax-per-area" and seen.area:
+        return math.log(seen.fmax_mhz / seen.area)
+    return math.log(seen.fmax_mhz)
+
+
+def _areas(strategies: Sequence[Strategy], seen: Sequence[Observation]) -> dict[str, Forecast]:
+    """By strategy name: the least area seen of its netlist, else a guess from the others'."""
+    by_name = {strategy.name: strategy for strategy in strategies}
+    known: dict[str, float] = {}
+    levels: dict[str, float] = {}
+    for each in seen:
+        if each.area and (strategy := by_name.get(each.trial.strategy)):
+            netlist = netlist_of(strategy)
+            known[netlist] = min(math.log(each.area), known.get(netlist, math.inf))
+            levels[netlist] = known[netlist] - math.log1p(strategy.growth)
+    if not known:
+        return {}
+    level = fmean(levels.values())
+    return {
+        strategy.name: Forecast(known[netlist_of(strategy)], 0)
+        if netlist_of(strategy) in known
+        else Forecast(level + math.log1p(strategy.growth), _AREA_SPREAD)
+        for strategy in strategies
+    }
+
+
+def _chance_to_fit(area: Forecast | None, goal: Goal) -> float:
+    if goal.area_limit is None or area is None:
+        return 1
+    limit = math.log(goal.area_limit)
+    if area.deviation == 0:
+        return float(area.mean <= limit)
+    return NormalDist(area.mean, area.deviation).cdf(limit)

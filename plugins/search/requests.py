@@ -1,0 +1,17 @@
+"""Frequencies to ask a constraint-driven tool for."""
+
+from xbench.api import SearchJob, Trial
+
+RESOLUTION_MHZ = 0.1
+LOWEST_MHZ = 1.0
+HIGHEST_MHZ = 10_000.0
+_OPENING_MHZ = 100.0
+
+
+def opening_request(job: SearchJob) -> float:
+    return job.start.frequency or _OPENING_MHZ
+
+
+def asking(trial: Trial, mhz: float) -> Trial:
+    """`trial` at a frequency short enough to type into a manifest."""
+    return trial.model_copy(update={"frequency": round(min(max(mhz, LOWEST_MHZ), HIGHEST_MHZ), 1)})

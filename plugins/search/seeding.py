@@ -1,0 +1,25 @@
+"""Turns a search's own seed into seeds for the tools."""
+
+from collections.abc import Collection
+
+from xbench.api import SearchJob, Trial
+
+# Search seed 1 uses the tool's seeds 1, 2, 3, ..., and so shares trials with `run --seeds`.
+# The stride is prime, so that other search seeds start elsewhere in a short range too.
+_STRIDE = 1009
+_LARGEST_SEED = 2**31 - 1
+
+
+def with_fresh_seed(job: SearchJob, trial: Trial, tried: Collection[Trial]) -> Trial | None:
+    """`trial` with the first seed at which it is new; None once the tool has no other."""
+    seeds = job.space.max_seed or _LARGEST_SEED
+    used = {
+        other.seed
+        for other in tried
+        if (other.strategy, other.frequency) == (trial.strategy, trial.frequency)
+    }
+    for count in range(min(seeds, len(used) + 1)):
+        seed = ((job.seed - 1) * _STRIDE + count) % seeds + 1
+        if seed not in used:
+            return trial.model_copy(update={"seed": seed})
+    return None

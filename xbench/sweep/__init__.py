@@ -1,0 +1,1 @@
+"""Runs a search over variants and targets, within a budget."""
