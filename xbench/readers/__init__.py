@@ -1,0 +1,1 @@
+"""Turns the files that users already have into drafts of a manifest."""
