@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from contextlib import AbstractAsyncContextManager, nullcontext
 from typing import Self, TypeVar, cast
 
-from ..errors import XbenchError
+from ..errors import ToolFailure, XbenchError
 from ..model.base import fingerprint
 from ..model.plan import Plan, Together
 from ..model.step import Step, StepResult
 from ..model.tool import Installation, Tool, ToolSettings
 from .cache import Cache
 from .changes import what_changed
-from .executor import Call, Completed, Executor
+from .executor import Call, Completed, Executor, Limits
 from .local import LocalExecutor
 from .scheduling import SharedWork, Slots
 from .trace import Listener, Trace
@@ -102,22 +102,28 @@ class Engine:
             step.env,
             {name: blob.sha256 for name, blob in step.inputs.items()},
             step.outputs,
+            *filter(None, [step.stdout]),
         )
-        limits = [limit for limit in (trace.timeout_s, self._timeout_s) if limit is not None]
+        settings = self.settings(step.tool)
         call = Call(
             tool=step.tool,
-            settings=self.settings(step.tool),
+            settings=settings,
             version=version,
             args=step.args,
             inputs=step.inputs,
             outputs=step.outputs,
+            stdout=step.stdout,
             env=step.env,
-            timeout_s=min(limits, default=None),
+            limits=Limits(self._timeout_s, trace.cpu_limit_s, settings.memory),
         )
         done, cached = await self._steps.join(key, lambda: self._obtain(key, step, call, trace))
         result = result_of(step, call, done, cached)
         trace.add(key, step, result)
-        judge(step, call, done, result)
+        try:
+            judge(step, call, done, result)
+        except ToolFailure:
+            trace.disturbed = True
+            raise
         return result
 
     async def _obtain(

@@ -9,6 +9,14 @@ from ..model.blob import Blob
 from ..model.tool import Installation, Tool, ToolSettings
 
 Announce = Callable[[str], None]
+Cut = Literal["time", "cpu", "memory"]
+
+
+@dataclass(frozen=True)
+class Limits:
+    wall_s: float | None = None
+    cpu_s: float | None = None
+    memory_bytes: int | None = None
 
 
 @dataclass(frozen=True)
@@ -21,8 +29,9 @@ class Call:
     args: tuple[str, ...]
     inputs: dict[str, Blob] = field(default_factory=dict)
     outputs: tuple[str, ...] = ()
+    stdout: str | None = None
     env: dict[str, str] = field(default_factory=dict)
-    timeout_s: float | None = None
+    limits: Limits = field(default_factory=Limits)
 
 
 @dataclass(frozen=True)
@@ -32,7 +41,7 @@ class Completed:
     log: Blob
     outputs: dict[str, Blob]
     cpu_s: float
-    cut_by: Literal["time", "memory"] | None = None
+    cut_by: Cut | None = None
 
 
 class Executor(ABC):

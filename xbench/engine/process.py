@@ -7,19 +7,21 @@ import signal
 import subprocess
 import time
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from threading import Event
-from typing import TYPE_CHECKING, Literal
+from typing import IO, TYPE_CHECKING
 
 from ..limits import MAX_LOG_BYTES
+from .executor import Cut, Limits
 from .janitor import Janitor
 
 if TYPE_CHECKING:
     import psutil
 
 _POLL_S = 0.1
+_MEASURE_S = 1.0
 _GRACE_S = 1.0
 """How long a tool may take to hand back its licence after SIGTERM."""
 
@@ -33,7 +35,7 @@ class Ended:
     exit_code: int
     log: bytes
     cpu_s: float
-    cut_by: Literal["time", "memory"] | None
+    cut_by: Cut | None
 
 
 class _Log:
@@ -64,27 +66,31 @@ def run_process(
     *,
     janitor: Janitor,
     stop: Event,
-    timeout_s: float | None = None,
-    memory_bytes: int | None = None,
+    limits: Limits,
+    stdout: Path | None = None,
 ) -> Ended:
     """Nothing that the process started outlives this call."""
-    process = _start(argv, folder, env)
-    assert process.stdout
+    with stdout.open("wb") if stdout else nullcontext() as file:
+        process = _start(argv, folder, env, file)
+    pipe = process.stdout or process.stderr
+    assert pipe
     log = _Log()
     try:
         janitor.watch(process.pid)
-        cut_by = _follow(process.pid, process.stdout.fileno(), log, stop, timeout_s, memory_bytes)
+        cut_by = _follow(process.pid, pipe.fileno(), log, stop, limits)
     finally:
         unreaped_cpu_s = _end_tree(process.pid)
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
-        process.stdout.close()
+        pipe.close()
         janitor.release(process.pid)
     cpu_s = usage.ru_utime + usage.ru_stime + unreaped_cpu_s
     return Ended(process.returncode, log.content(), round(cpu_s, 3), cut_by)
 
 
-def _start(argv: Sequence[str], folder: Path, env: Mapping[str, str]) -> subprocess.Popen[bytes]:
+def _start(
+    argv: Sequence[str], folder: Path, env: Mapping[str, str], stdout: IO[bytes] | None
+) -> subprocess.Popen[bytes]:
     deadline = time.monotonic() + _GRACE_S
     while True:
         try:
@@ -93,8 +99,8 @@ def _start(argv: Sequence[str], folder: Path, env: Mapping[str, str]) -> subproc
                 cwd=folder,
                 env=env,
                 stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
+                stdout=stdout or subprocess.PIPE,
+                stderr=subprocess.PIPE if stdout else subprocess.STDOUT,
                 start_new_session=True,
             )
         except OSError as error:
@@ -104,9 +110,7 @@ def _start(argv: Sequence[str], folder: Path, env: Mapping[str, str]) -> subproc
             time.sleep(0.01)
 
 
-def _follow(
-    pid: int, pipe: int, log: _Log, stop: Event, timeout_s: float | None, memory_bytes: int | None
-) -> Literal["time", "memory"] | None:
+def _follow(pid: int, pipe: int, log: _Log, stop: Event, limits: Limits) -> Cut | None:
     started = measured = time.monotonic()
     output = select.poll()
     output.register(pipe, select.POLLIN)
@@ -128,11 +132,15 @@ def _follow(
         if stop.is_set():
             raise Stopped
         now = time.monotonic()
-        if timeout_s is not None and now - started > timeout_s and not exited:
+        if limits.wall_s is not None and now - started > limits.wall_s and not exited:
             return "time"
-        if memory_bytes is not None and now - measured > _POLL_S:
+        if (limits.cpu_s or limits.memory_bytes) and now - measured > _MEASURE_S and not exited:
             measured = now
-            if _resident_bytes(pid) > memory_bytes:
+            cpu_s, resident_bytes = _usage(_family(pid))
+            if limits.cpu_s and cpu_s > limits.cpu_s:
+                return "cpu"
+            # An address-space limit would not do: WebAssembly tools reserve far more than they use.
+            if limits.memory_bytes and resident_bytes > limits.memory_bytes:
                 return "memory"
         if chunk and len(chunk) < 4096:
             # Lets a chatty tool's lines gather, instead of waking up for each.
@@ -153,10 +161,7 @@ def _end_tree(pid: int) -> float:
 
     # A descendant may have left the process group.
     descendants = _family(pid)[1:]
-    cpu_s = 0.0
-    for member in descendants:
-        with suppress(psutil.Error):
-            cpu_s += sum(member.cpu_times()[:4])
+    cpu_s, _ = _usage(descendants)
     _signal_group(pid, signal.SIGTERM)
     deadline = time.monotonic() + _GRACE_S
     while not _has_exited(pid) and time.monotonic() < deadline:
@@ -183,12 +188,13 @@ def _family(pid: int) -> list["psutil.Process"]:
         return []
 
 
-def _resident_bytes(pid: int) -> int:
-    """An address-space limit would not do: WebAssembly tools reserve far more than they use."""
+def _usage(members: list["psutil.Process"]) -> tuple[float, int]:
+    """CPU seconds, those of their ended children included, and resident bytes."""
     import psutil
 
-    total = 0
-    for member in _family(pid):
+    cpu_s, resident_bytes = 0.0, 0
+    for member in members:
         with suppress(psutil.Error):
-            total += member.memory_info().rss
-    return total
+            cpu_s += sum(member.cpu_times()[:4])
+            resident_bytes += member.memory_info().rss
+    return cpu_s, resident_bytes

@@ -14,8 +14,8 @@ _ranks = itertools.count()
 @dataclass
 class Trace:
     label: str
-    timeout_s: float | None = None
-    """For each of its steps, where that is less than the engine's limit."""
+    cpu_limit_s: float | None = None
+    """For each of its steps. Unlike the engine's time limit, a busy machine does not trip it."""
     origins: dict[str, str] = field(default_factory=dict)
     """The user's own path for each staged name."""
     rank: int = field(default_factory=lambda: next(_ranks))
@@ -25,6 +25,8 @@ class Trace:
     """Of every tool that the plan asked for; None for a missing one."""
     ran: bool = False
     """Some step was not in the cache."""
+    disturbed: bool = False
+    """Some step failed through the machine's fault, even if the plan then found another way."""
 
     def hashes(self, step: Step) -> dict[str, str]:
         return {self.origins.get(name, name): blob.sha256 for name, blob in step.inputs.items()}

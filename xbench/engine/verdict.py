@@ -43,10 +43,12 @@ def is_repeatable(step: Step, call: Call, done: Completed) -> bool:
 
 def _machine_fault(call: Call, done: Completed) -> tuple[str, str] | None:
     if done.cut_by == "time":
-        limit = format_duration(call.timeout_s or 0)
+        limit = format_duration(call.limits.wall_s or 0)
         return "timeout", f"timed out after {limit}. Allow more with --timeout."
+    if done.cut_by == "cpu":
+        return "timeout", f"was cut after {format_duration(call.limits.cpu_s or 0)} of CPU time."
     if done.cut_by == "memory":
-        limit = format_size(call.settings.memory or 0)
+        limit = format_size(call.limits.memory_bytes or 0)
         return "out-of-memory", f"passed its limit of {limit}. Raise tools.{call.tool.name}.memory."
     if done.exit_code == 0:
         return None

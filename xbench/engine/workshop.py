@@ -20,7 +20,7 @@ from ..model.blob import Blob
 from ..model.step import log_tail
 from ..model.tool import Installation, Tool, ToolSettings, WarmUp
 from .cache import Cache, file_lock
-from .executor import Announce, Call, Completed
+from .executor import Announce, Call, Completed, Limits
 from .janitor import Janitor
 from .process import Stopped, run_process
 
@@ -69,7 +69,7 @@ class Workshop:
             if _is_warm(warm_up, receipt):
                 return
             announce(warm_up.message)
-            files = {name: Blob.of(text) for name, text in warm_up.files.items()}
+            files = _blobs(warm_up.files)
             done = self._run(found, Call(tool, settings, "", warm_up.args, files), stop)
             if done.exit_code != 0:
                 raise ToolFailure(
@@ -102,8 +102,8 @@ class Workshop:
                     env,
                     janitor=self._janitor,
                     stop=stop,
-                    timeout_s=call.timeout_s,
-                    memory_bytes=call.settings.memory,
+                    limits=call.limits,
+                    stdout=folder / call.stdout if call.stdout else None,
                 )
             except OSError as error:
                 cause = f"{call.tool.name} could not be started: {argv[0]}: {error.strerror}."
@@ -111,7 +111,7 @@ class Workshop:
             log = self.cache.keep(ended.log.replace(os.fsencode(folder), b"."))
             written = {
                 path.relative_to(folder).as_posix(): path
-                for pattern in call.outputs
+                for pattern in filter(None, (*call.outputs, call.stdout))
                 for path in sorted(folder.glob(pattern))
                 if path.is_file() and not ended.cut_by
             }
@@ -138,10 +138,19 @@ class Workshop:
         key = fingerprint(found.argv, stamps, tool.version_args, tool.version_pattern)
         if stamps and (known := self.cache.read("versions", key, _Version)):
             return known.version
-        call = Call(tool, settings, "", tool.version_args, timeout_s=_VERSION_TIMEOUT_S)
+        call = Call(
+            tool,
+            settings,
+            "",
+            tool.version_args,
+            _blobs(tool.version_files),
+            limits=Limits(_VERSION_TIMEOUT_S),
+        )
         done = self._run(found, call, stop)
         match = re.search(tool.version_pattern, done.log.text(), re.MULTILINE)
         if match is None or done.exit_code in (126, 127):
+            if tool.diagnose_version:
+                tool.diagnose_version(done.log.text())
             command = shlex.join([*settings.prefix, *found.argv, *tool.version_args])
             raise ToolFailure(
                 "tool-missing",
@@ -165,6 +174,10 @@ def wrap(prefix: Sequence[str], argv: Sequence[str], folder: Path) -> list[str]:
         return re.sub(r"\{(folder|command)\}", lambda match: values[match[1]], word)
 
     return [fill(word) for word in prefix]
+
+
+def _blobs(files: dict[str, str]) -> dict[str, Blob]:
+    return {name: Blob.of(text) for name, text in files.items()}
 
 
 def _stage(inputs: dict[str, Blob], folder: Path, program: str) -> None:

@@ -30,6 +30,8 @@ class Draft:
     folder: Path
     """What its paths are relative to."""
     notes: tuple[str, ...] = ()
+    error: str | None = None
+    """Why this one of a file's designs cannot be read. The table then holds only its name."""
 
 
 def _vhdl_standard(value: object) -> object:

@@ -1,5 +1,6 @@
 """Typed tables from users' TOML files, and the files that those tables name."""
 
+import os
 from pathlib import Path
 from typing import Self
 
@@ -25,12 +26,22 @@ def resolve_path(written: str, info: ValidationInfo) -> Path:
 
 
 def locate(written: str, folder: Path) -> Path:
-    """`written` below `folder`, allowing for `~`, stray spaces and Windows separators."""
-    exact = folder / written
+    """`written` below `folder`, allowing for `~`, stray spaces, and a path typed on Windows."""
+    if os.path.lexists(folder / written):
+        return folder / written
     tidy = written.strip().replace("\\", "/")
-    if tidy.startswith("~/"):
-        return Path.home() / tidy[2:]
-    return exact if tidy == written or exact.exists() else folder / tidy
+    path = Path.home() if tidy.startswith("~/") else folder
+    for part in Path(tidy.removeprefix("~/")).parts:
+        path = path / part if os.path.lexists(path / part) else _in_any_case(path, part)
+    return path
+
+
+def _in_any_case(folder: Path, name: str) -> Path:
+    try:
+        (only,) = (entry for entry in folder.iterdir() if entry.name.casefold() == name.casefold())
+    except (OSError, ValueError):
+        return folder / name
+    return only
 
 
 class UserFile(Frozen):

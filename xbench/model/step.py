@@ -57,6 +57,8 @@ class Step(Frozen):
     """Scripts and files, by their path inside the step's empty folder."""
     outputs: tuple[str, ...] = ()
     """Paths or globs to keep. Those that the tool did not write are absent from the result."""
+    stdout: str | None = None
+    """Keep standard output under this name, instead of in the log."""
     env: dict[str, str] = Field(default_factory=dict)
     diagnose: Callable[[StepResult], None] = expect_success
     """Raises the `Failure` that a result shows, whatever the exit code. A result is cached

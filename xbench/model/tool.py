@@ -67,6 +67,10 @@ class Tool(Frozen):
     version_args: tuple[str, ...] = ("--version",)
     version_pattern: str = r"(\d+(?:\.\d+)+\S*)"
     """Its groups that matched, joined by spaces, are the version."""
+    version_files: dict[str, str] = Field(default_factory=dict)
+    """For a tool that tells its version only to a script."""
+    diagnose_version: Callable[[str], None] | None = None
+    """Given the output of a call that printed no version, it may raise a better `ToolFailure`."""
 
 
 def find_program(

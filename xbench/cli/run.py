@@ -1,0 +1,69 @@
+"""`xbench run`"""
+
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+
+from . import options
+
+_MAX_MESSAGE_BYTES = 2**20
+_MAX_SEEDS = 1000
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    options.add_manifests(parser)
+    add = parser.add_argument
+    add("--only", choices=("sim", "impl"), help="only simulate, or only implement")
+    add("--seeds", type=_seed_count, default=1, metavar="N", help="sample the spread over N seeds")
+    add(
+        "--sizes",
+        type=_sizes,
+        action="extend",
+        default=[],
+        metavar="N,N",
+        help="more bytes to time",
+    )
+    add("--waveform", action="store_true", help="write a waveform of a failing message")
+    add("--strategy", metavar="NAME", help="the flow's strategy (default)")
+    add("--seed", type=int, metavar="N", help="the placement seed, or the first of them (1)")
+    add("--frequency", type=float, metavar="MHZ", help="the frequency to ask for")
+    options.add_store_options(parser)
+    options.add_tool_options(parser)
+
+
+def run(args: Namespace) -> int:
+    from ..manifest.config import load_config
+    from ..report.summary import summarize
+    from ..runner.batch import Batch
+    from . import session
+    from .messages import note
+
+    config, store = load_config(), options.open_store(args)
+    given = {"strategy": args.strategy, "seed": args.seed, "frequency": args.frequency}
+    trial = {name: value for name, value in given.items() if value is not None}
+    loaded = session.load(args, config, sizes=args.sizes, waveform=args.waveform, trial=trial)
+    batch = Batch(loaded.variants, store, only=args.only, seeds=args.seeds)
+    if args.only == "sim":
+        for name in (variant.name for variant in loaded.variants if not variant.harness):
+            note(f"note: {name}: It has no [harness], so there is nothing to simulate.")
+    if batch.size:
+        session.with_engine(args, config, batch.run)
+        session.tell_notes(batch.records)
+        print(summarize(batch.results(), args.json).rstrip("\n"), flush=True)
+        for remark in batch.outdone():
+            note(f"note: {remark}")
+    return session.tell_failures(batch.records, loaded)
+
+
+def _sizes(text: str) -> list[int]:
+    words = re.split(r"[,\s]+", text.strip())
+    if not all(word.isdecimal() and 0 < int(word) <= _MAX_MESSAGE_BYTES for word in words):
+        raise ArgumentTypeError(
+            f"'{text}' is not a list of byte counts from 1 to {_MAX_MESSAGE_BYTES}, such as 32,256"
+        )
+    return [int(word) for word in words]
+
+
+def _seed_count(text: str) -> int:
+    if options.positive_integer(text) > _MAX_SEEDS:
+        raise ArgumentTypeError(f"{text} is over the limit of {_MAX_SEEDS}")
+    return int(text)

@@ -1,0 +1,96 @@
+"""What the commands that run tools share: variants in, an engine, and an exit code out."""
+
+import asyncio
+import signal
+import textwrap
+from argparse import Namespace
+from collections.abc import Awaitable, Callable, Iterable
+from typing import Any, TypeVar
+
+from ..engine.cache import Cache
+from ..engine.engine import Engine
+from ..errors import InputError
+from ..manifest.config import Config
+from ..manifest.loader import Choices, Loaded, load_variants
+from ..model.outcome import Fault
+from ..model.record import Record
+from .messages import error, note
+from .progress import Progress
+
+T = TypeVar("T")
+
+_MOST_NAMED = 4
+
+
+def load(args: Namespace, config: Config, **choices: Any) -> Loaded:
+    """The variants that the arguments name. What could not be read is told at once."""
+    chosen = Choices(
+        variants=args.variant,
+        targets=args.target,
+        simulator=getattr(args, "simulator", None),
+        **choices,
+    )
+    loaded = load_variants(args.manifests, config, chosen)
+    for problem in loaded.problems:
+        error(problem)
+    return loaded
+
+
+def with_engine(
+    args: Namespace, config: Config, work: Callable[[Engine, Progress], Awaitable[T]]
+) -> T:
+    """Run `work`. A signal ends every tool, and then raises `KeyboardInterrupt`."""
+    progress = Progress()
+
+    async def main() -> T:
+        task = asyncio.current_task()
+        assert task is not None
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup
+                asyncio.get_running_loop().add_signal_handler(
+                    number, lambda: task.cancelling() or task.cancel()
+                )
+        async with Engine(
+            Cache.default(),
+            jobs=args.jobs or config.jobs,
+            timeout_s=args.timeout or config.timeout_s,
+            tools=config.tools,
+            native=args.native or config.native,
+            listener=progress,
+        ) as engine:
+            return await work(engine, progress)
+
+    try:
+        return asyncio.run(main())
+    except asyncio.CancelledError:
+        raise KeyboardInterrupt from None
+    finally:
+        progress.close()
+
+
+def tell_notes(records: Iterable[Record]) -> None:
+    holders: dict[str, list[str]] = {}
+    for record in records:
+        for text in record.notes:
+            holders.setdefault(text, []).append(record.variant)
+    for text, variants in holders.items():
+        note(f"note: {_listing(variants)}: {text}")
+
+
+def tell_failures(records: Iterable[Record], loaded: Loaded | None = None) -> int:
+    """Print each cause once, with the variants that it hit, and return the exit code."""
+    hit: dict[str, tuple[Fault, list[str]]] = {}
+    for record in records:
+        if record.fault:
+            hit.setdefault(record.fault.cause, (record.fault, []))[1].append(record.variant)
+    for cause, (fault, variants) in hit.items():
+        log = "" if fault.log.strip() in cause else f"\n{textwrap.indent(fault.log, '  | ')}"
+        error(f"{_listing(variants)}: {cause}{log}")
+    unread = InputError.exit_code if loaded and loaded.problems else 0
+    return max([unread, *(fault.exit_code for fault, _ in hit.values())])
+
+
+def _listing(variants: list[str]) -> str:
+    names = list(dict.fromkeys(variants))
+    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more

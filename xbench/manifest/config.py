@@ -1,0 +1,81 @@
+"""The settings outside manifests: the environment, the study's file and the user's."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..errors import InputError
+from ..model.tool import ToolSettings
+from ..text import display_path
+from ..units import parse_duration
+from .schema import Study, Table, UserConfig
+from .validation import merge, read_toml, validate
+
+STUDY_FILE = Path("xbench.toml")
+DEFAULT_TIMEOUT_S = 6 * 3600
+
+
+@dataclass(frozen=True)
+class Config:
+    study: Study
+    study_file: Path
+    user: UserConfig
+    user_file: Path
+
+    @property
+    def tools(self) -> dict[str, ToolSettings]:
+        tables: Table = {}
+        for layer, file in ((self.user, self.user_file), (self.study, self.study_file)):
+            for name, settings in layer.tools.items():
+                table = settings.model_dump(exclude_unset=True)
+                # Through a prefix, the path is one on the far side.
+                if settings.path and "/" in settings.path and not settings.prefix:
+                    table["path"] = str(file.parent.absolute() / Path(settings.path).expanduser())
+                tables = merge(tables, {name: table})
+        return {name: ToolSettings(**table) for name, table in tables.items()}
+
+    @property
+    def native(self) -> bool:
+        if chosen := os.environ.get("XBENCH_NATIVE"):
+            return chosen.strip().lower() not in ("0", "false", "no", "off")
+        return bool(self.user.native if self.study.native is None else self.study.native)
+
+    @property
+    def jobs(self) -> int | None:
+        return self.study.jobs or self.user.jobs
+
+    @property
+    def simulator(self) -> str | None:
+        return self.study.simulator or self.user.simulator
+
+    @property
+    def timeout_s(self) -> float:
+        for layer, file in ((self.study, self.study_file), (self.user, self.user_file)):
+            if layer.timeout:
+                try:
+                    return parse_duration(layer.timeout)
+                except ValueError as error:
+                    raise InputError(f"{display_path(file)}: timeout: {error}.") from None
+        return DEFAULT_TIMEOUT_S
+
+
+def user_config_file() -> Path:
+    if chosen := os.environ.get("XBENCH_CONFIG"):
+        return Path(chosen).expanduser()
+    import platformdirs
+
+    return platformdirs.user_config_path("xbench", appauthor=False) / "config.toml"
+
+
+def load_config(study_file: Path = STUDY_FILE) -> Config:
+    user_file = user_config_file()
+    study = read_toml(study_file) if study_file.exists() else {}
+    if isinstance(study.get("targets"), list):
+        study["default_targets"] = study.pop("targets")
+    user = read_toml(user_file) if user_file.exists() else {}
+    return Config(
+        study=validate(Study, study, study_file),
+        study_file=study_file,
+        user=validate(UserConfig, user, user_file),
+        user_file=user_file,
+    )

@@ -1,0 +1,123 @@
+"""From a manifest's keys to the snapshot of its design."""
+
+import glob
+import os
+from pathlib import Path
+
+from ..errors import InputError
+from ..limits import MAX_DESIGN_FILES
+from ..model.design import Design, Source
+from ..model.settings import locate
+from ..text import display_path, missing_file
+from .schema import Manifest, SourceEntry
+from .staging import Snapshots, Stage, language_of
+from .validation import validate
+
+
+def expand(pattern: str, folder: Path) -> list[Path]:
+    """The file that `pattern` names, or the files that it matches as a glob, sorted."""
+    path = locate(pattern, folder)
+    if os.path.lexists(path) or not any(mark in pattern for mark in "*?["):
+        return [path]
+    matches = glob.iglob(pattern, root_dir=folder, recursive=True)  # noqa: PTH207
+    paths = [folder / name for _, name in zip(range(MAX_DESIGN_FILES + 1), matches, strict=False)]
+    if not paths:
+        raise InputError(f"no file matches {display_path(path)}. Check the pattern.")
+    return sorted(path for path in paths if not path.is_dir())
+
+
+def stage_design(
+    manifest: Manifest, folder: Path, snapshots: Snapshots
+) -> tuple[Design, list[str]]:
+    """The design, and notes on what was assumed."""
+    parts, notes = [(manifest, folder)], list[str]()
+    if manifest.source_list:
+        from ..readers.detect import read_file_list
+
+        listed = read_file_list(locate(manifest.source_list, folder))
+        table = {"name": manifest.name} | listed.table
+        parts.insert(0, (validate(Manifest, table, listed.file), listed.folder))
+        notes += listed.notes
+    entries = [
+        (path, entry)
+        for part, base in parts
+        for entry in part.sources
+        for path in expand(entry.file, base)
+    ]
+    include_dirs = [_folder(name, base) for part, base in parts for name in part.include_dirs]
+    search = [*include_dirs, folder, *(path.parent for path, _ in entries)]
+    stage = Stage(folder, search, snapshots)
+    for part, base in parts:
+        for path in (path for pattern in part.data_files for path in expand(pattern, base)):
+            stage.data(path, os.path.relpath(path, base))
+    sources = _sources(entries, manifest, stage, folder)
+    defines = {
+        name: _macro_body(value, stage) for part, _ in parts for name, value in part.defines.items()
+        if value is not False
+    }  # fmt: skip
+    parameters = {
+        name: stage.text_value(value) if isinstance(value, str) else value
+        for name, value in sorted(manifest.parameters.items())
+    }
+    top = manifest.top
+    if top is None:
+        from ..readers.hierarchy import find_top
+
+        top = find_top(sources)
+        notes.append(f"No top is given; {top} was taken, as nothing instantiates it.")
+    design = Design(
+        top=top,
+        sources=tuple(sources),
+        support=stage.support,
+        parameters=parameters,
+        defines=dict(sorted(defines.items())),
+        clock=manifest.clock,
+    )
+    return design, notes
+
+
+def _sources(
+    entries: list[tuple[Path, SourceEntry]], manifest: Manifest, stage: Stage, folder: Path
+) -> list[Source]:
+    sources: dict[tuple[str, str], Source] = {}
+    for path, entry in entries:
+        language = entry.language or language_of(path)
+        if not path.exists():
+            raise InputError(missing_file(path))
+        if language is None:
+            raise InputError(
+                f"the language of {display_path(path)} is not known. List HDL files, as in "
+                f'"rtl/*.v", or say it: {{ file = "{entry.file}", language = "verilog" }}.'
+            )
+        if language == "include":
+            stage.include(path)
+        elif language == "data":
+            stage.data(path, os.path.relpath(path, folder))
+        else:
+            standard = (entry.standard or manifest.vhdl_standard) if language == "vhdl" else None
+            source = stage.source(path, language).model_copy(
+                update={"library": entry.library, "standard": standard}
+            )
+            sources.setdefault((source.name, source.library), source)
+    if not sources:
+        raise InputError("no HDL source is listed. Add 'sources' or 'source_list'.")
+    listed = list(sources.values())
+    if all(source.language == "verilog" for source in listed):
+        return listed
+    from ..readers.hierarchy import compile_order
+
+    return compile_order(listed)
+
+
+def _folder(name: str, base: Path) -> Path:
+    path = locate(name, base)
+    if not path.is_dir():
+        raise InputError(f"include_dirs: {missing_file(path)}")
+    return path
+
+
+def _macro_body(value: bool | int | str, stage: Stage) -> str:
+    body = "1" if value is True else str(value)
+    if len(body) > 2 and body[0] == body[-1] == '"':
+        return f'"{stage.text_value(body[1:-1])}"'
+    return body

@@ -1,0 +1,1 @@
+"""Runs a variant's jobs on the engine, and files what they find."""

@@ -1,0 +1,108 @@
+"""The jobs of one `xbench run`, and what they found."""
+
+from collections.abc import Iterator, Sequence
+from typing import Protocol
+
+from ..engine.engine import Engine
+from ..engine.scheduling import all_of
+from ..engine.trace import Trace
+from ..manifest.targets import with_trial
+from ..model.flow import FlowJob
+from ..model.record import Pointer, Record
+from ..model.variant import Variant
+from ..store.files import Store
+from ..store.results import Results
+from .filing import results_with
+from .runner import Runner
+
+
+class Display(Protocol):
+    status: str
+
+    def announce(self, message: str) -> None: ...
+
+
+class Batch:
+    def __init__(
+        self, variants: Sequence[Variant], store: Store, only: str | None = None, seeds: int = 1
+    ) -> None:
+        self._store = store
+        self._order = {variant.name: index for index, variant in enumerate(variants)}
+        self._jobs: list[tuple[Variant, FlowJob | None]] = []
+        """None stands for the variant's simulation."""
+        for variant in variants:
+            if variant.harness and only != "impl":
+                self._jobs.append((variant, None))
+            if only != "sim":
+                self._jobs += [
+                    (variant, job) for build in variant.builds for job in _over_seeds(build, seeds)
+                ]
+        self._finished: dict[tuple[str, str], tuple[Pointer, list[Record]]] = {}
+
+    @property
+    def size(self) -> int:
+        return len(self._jobs)
+
+    @property
+    def records(self) -> list[Record]:
+        return [record for _, records in self._in_order() for record in records]
+
+    async def run(self, engine: Engine, display: Display) -> None:
+        def finished(record: Record, pointer: Pointer, trace: Trace) -> None:
+            _, records = self._finished.get((record.variant, record.target), (pointer, []))
+            self._finished[record.variant, record.target] = (pointer, [*records, record])
+            display.status = f"{min(len(self.records), self.size)} of {self.size} jobs done"
+            reused = " (cached)" if trace.evidence and not trace.ran else ""
+            display.announce(f"{trace.label}: {headline(record)}{reused}")
+
+        runner = Runner(engine, self._store, finished)
+        await all_of(
+            runner.implement(variant, job) if job else runner.simulate(variant)
+            for variant, job in self._jobs
+        )
+
+    def results(self) -> list[Results]:
+        return [results_with(self._store, *entry) for entry in self._in_order()]
+
+    def outdone(self) -> Iterator[str]:
+        """Where the tables show an earlier trial instead of this run's, say so."""
+        for (_, records), results in zip(self._in_order(), self.results(), strict=True):
+            best = results.best
+            if best.key not in {record.key for record in records}:
+                own = Results.of(results.pointer, records).best
+                yield (
+                    f"{best.variant} {best.target}: This run gave {headline(own)}. "
+                    f"The tables show the best stored trial: {headline(best)}."
+                )
+
+    def _in_order(self) -> list[tuple[Pointer, list[Record]]]:
+        places = sorted(self._finished, key=lambda place: (self._order[place[0]], place[1]))
+        return [self._finished[place] for place in places]
+
+
+def headline(record: Record) -> str:
+    """A record in a few words."""
+    if record.fault:
+        return record.status
+    if record.kind == "simulation":
+        return "verified" if record.verified else "timed, but not verified"
+    area, fmax = record.value(record.area_metric), record.value("fmax_mhz")
+    words = [
+        ""
+        if area is None
+        else f"{area:,} {record.metrics[record.area_metric].unit or record.area_metric}",
+        "no Fmax" if fmax is None else f"{fmax:.2f} MHz",
+    ]
+    if record.trial:
+        words += [
+            f"{key} {value}"
+            for key, value in record.trial.model_dump(exclude_defaults=True).items()
+        ]
+    return ", ".join(filter(None, words))
+
+
+def _over_seeds(job: FlowJob, count: int) -> list[FlowJob]:
+    """A flow with no seed gives one job, however many are asked for."""
+    seeds = range(job.trial.seed, job.trial.seed + count)
+    jobs = (with_trial(job, job.trial.model_copy(update={"seed": seed})) for seed in seeds)
+    return list({job.trial: job for job in jobs}.values())

@@ -1,0 +1,45 @@
+"""Puts a record in the store, and makes it the variant's current result where it should be."""
+
+from ..model.record import About, Pointer, Record
+from ..store.files import Store
+from ..store.results import Results, is_verdict
+
+_TRIED = ("timeout", "tool-crashed", "out-of-memory")
+"""Faults of the machine that still say something about this design's run."""
+
+
+def file_record(store: Store, record: Record, about: About) -> Pointer:
+    """Returns the pointer that names the record, whether or not the store took it.
+
+    A missing tool or licence, or bad input, is no finding. It is stored only to displace the
+    results of a design that has since been edited, and no such fault hides valid results.
+    """
+    current = store.pointer(record.variant, record.target)
+    pointer = Pointer(
+        variant=record.variant,
+        target=record.target,
+        digest=record.digest,
+        series=record.series,
+        about=about,
+    )
+    if current and current.series == record.series:
+        pointer = current.model_copy(update={"about": about})
+    if not is_verdict(record):
+        same_design = current is not None and current.digest == record.digest
+        if record.status not in _TRIED and (same_design or current is None):
+            return pointer
+        if current and same_design and current.series != record.series:
+            held = store.series(current.variant, current.series)
+            if any(map(is_verdict, held)):
+                store.add(record)
+                return pointer
+    store.add(record)
+    store.point(pointer)
+    return pointer
+
+
+def results_with(store: Store, pointer: Pointer, fresh: list[Record]) -> Results:
+    """A series as the store has it, with those of this run's records that it did not take."""
+    stored = store.series(pointer.variant, pointer.series)
+    keys = {record.key for record in stored}
+    return Results.of(pointer, stored + [record for record in fresh if record.key not in keys])

@@ -1,0 +1,194 @@
+"""Turns a variant's jobs into records. A failure becomes a record too, and stops nothing else."""
+
+import os
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from ..atomic import write_atomically
+from ..engine.engine import Engine
+from ..engine.scheduling import SharedWork
+from ..engine.trace import Trace
+from ..errors import ReportError, ToolFailure, XbenchError
+from ..model.base import Frozen, fingerprint
+from ..model.design import Design
+from ..model.flow import Flow, FlowJob
+from ..model.harness import Harness
+from ..model.outcome import Fault, Findings, Outcome
+from ..model.plan import Plan
+from ..model.record import SIMULATION, Pointer, Record
+from ..model.variant import Variant
+from ..registry import load_plugin
+from ..store.files import Store, file_name
+from ..text import display_path
+from .filing import file_record
+from .memo import JobMemo
+
+Finished = Callable[[Record, Pointer, Trace], None]
+
+
+class Runner:
+    """Each record is stored as soon as it is made. A cancelled job leaves none."""
+
+    def __init__(self, engine: Engine, store: Store, on_finished: Finished | None = None) -> None:
+        self.engine = engine
+        self.store = store
+        self.on_finished = on_finished
+        self._simulations = SharedWork[Record](remember=True)
+
+    async def simulate(self, variant: Variant) -> Record:
+        """Verify and time a variant that has a harness. It happens once, however often asked."""
+        return await self._simulations.join(variant.name, lambda: self._simulate(variant))
+
+    async def implement(self, variant: Variant, job: FlowJob, trace: Trace | None = None) -> Record:
+        flow: Flow = load_plugin("flows", job.target.flow)
+        trace = trace or trace_for(variant, job.target.name)
+        versions: dict[str, str] = {}
+        try:
+            versions = await self.versions(job)
+            outcome = await self._check_conversion(variant) if flow.converts_vhdl else Outcome()
+        except XbenchError as error:
+            outcome = Outcome(fault=Fault.of(error))
+        notes = outcome.notes
+        if outcome.fault is None:
+            outcome = await self._outcome(flow, job, lambda: flow.plan(job), trace)
+        record = Record(
+            kind="implementation",
+            target=job.target.name,
+            series=series_of(job, versions),
+            device=job.target.device,
+            tool=flow.tool,
+            basis=outcome.basis or flow.basis,
+            area_metric=job.target.area_metric,
+            trial=job.trial,
+            **self._common(variant, outcome, trace, notes, versions),
+        )
+        return self._file(record, variant, trace)
+
+    async def versions(self, job: FlowJob) -> dict[str, str]:
+        """Of the flow's own tools, for `series_of`; a `ToolFailure` if one is missing."""
+        flow: Flow = load_plugin("flows", job.target.flow)
+        return {tool.name: (await self.engine.installed(tool)).version or "" for tool in flow.tools}
+
+    async def _simulate(self, variant: Variant) -> Record:
+        harness: Harness = load_plugin("harnesses", variant.harness)
+        job = variant.simulation
+        assert job is not None
+        trace = trace_for(variant, SIMULATION)
+        outcome = await self._outcome(harness, job, lambda: harness.plan(job), trace)
+        fields = self._common(variant, outcome, trace, (), {})
+        found = [fields[name] for name in ("timings", "notes", "verified", "fault")]
+        # A simulation has no trials to choose from, so each one is a series of its own.
+        series = fingerprint(variant.design.digest, sorted(trace.evidence), found)[:16]
+        record = Record(
+            kind="simulation",
+            target=SIMULATION,
+            series=series,
+            tool=variant.harness or "",
+            **fields,
+        )
+        return self._file(record, variant, trace)
+
+    async def _check_conversion(self, variant: Variant) -> Outcome:
+        """A converter can be silently wrong, so its Verilog must pass before its area counts."""
+        if "vhdl" not in variant.design.languages:
+            return Outcome()
+        if variant.harness and load_plugin("harnesses", variant.harness).drives_converted_vhdl:
+            simulation = await self.simulate(variant)
+            if simulation.fault:
+                note = "Not built: Verilog converted from VHDL must pass the vectors first."
+                return Outcome(fault=simulation.fault, notes=(note,))
+            if simulation.verified:
+                return Outcome()
+        return Outcome(notes=("No vectors have checked the conversion of its VHDL to Verilog.",))
+
+    async def _outcome(
+        self, plugin: object, job: Frozen, plan: Callable[[], Plan[Outcome]], trace: Trace
+    ) -> Outcome:
+        memo = JobMemo(self.engine, plugin, job)
+        if outcome := await memo.recall(trace):
+            return outcome
+        try:
+            outcome = await self.engine.drive(plan(), trace)
+        except Exception as error:
+            outcome = Outcome(fault=Fault.of(self._as_failure(error, trace)))
+        memo.remember(outcome, trace)
+        return outcome
+
+    def _as_failure(self, error: Exception, trace: Trace) -> XbenchError:
+        if isinstance(error, ReportError):
+            # The report came from a step, and would be just as unreadable from the cache.
+            for key in list(trace.evidence)[-1:]:
+                self.engine.cache.drop_step(key)
+            return ToolFailure("bad-report", str(error))
+        if isinstance(error, XbenchError):
+            return error
+        if isinstance(error, OSError):
+            return ToolFailure(
+                "cache-error",
+                f"the build cache at {self.engine.cache.folder} failed: {error.strerror}. "
+                "Free some space or move XBENCH_CACHE, and run again.",
+            )
+        if os.environ.get("XBENCH_DEBUG"):
+            traceback.print_exception(error)
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        return ToolFailure(
+            "internal-error",
+            f"a fault in xbench or a plugin, at {Path(place.filename).name}:{place.lineno}: "
+            f"{error!r}. Please report it, with the output under XBENCH_DEBUG=1.",
+        )
+
+    def _common(
+        self,
+        variant: Variant,
+        outcome: Outcome,
+        trace: Trace,
+        notes: tuple[str, ...],
+        versions: dict[str, str],
+    ) -> dict[str, Any]:
+        for name, content in outcome.attachments.items():
+            path = self.store.folder / "attachments" / file_name(variant.name) / Path(name).name
+            write_atomically(path, content.read())
+            notes += (f"Wrote {display_path(path)}.",)
+        used = {name: version for name, version in trace.versions.items() if version}
+        return {name: getattr(outcome, name) for name in Findings.model_fields} | {
+            "variant": variant.name,
+            "digest": variant.design.digest,
+            "versions": dict(sorted((used | versions).items())),
+            "evidence": tuple(trace.evidence.values()),
+            "notes": tuple(dict.fromkeys((*variant.notes, *outcome.notes, *notes))),
+            "fault": outcome.fault and _in_user_terms(outcome.fault, variant.design),
+        }
+
+    def _file(self, record: Record, variant: Variant, trace: Trace) -> Record:
+        pointer = file_record(self.store, record, variant.about)
+        if self.on_finished:
+            self.on_finished(record, pointer, trace)
+        return record
+
+
+def trace_for(variant: Variant, what: str) -> Trace:
+    origins = {file.name: file.origin for file in variant.design.files}
+    return Trace(f"{variant.name} {what}", origins=origins)
+
+
+def series_of(job: FlowJob, versions: dict[str, str]) -> str:
+    """Everything but the trial: results that share it may be compared, and the best shown."""
+    options = _without_origins(job.options.model_dump(mode="json", exclude_defaults=True))
+    return fingerprint(job.design.digest, job.design.clock, job.target, options, versions)[:16]
+
+
+def _without_origins(value: object) -> object:
+    """A file counts by its content, wherever the command is run from."""
+    if isinstance(value, dict):
+        return {key: _without_origins(item) for key, item in value.items() if key != "origin"}
+    return [_without_origins(item) for item in value] if isinstance(value, list) else value
+
+
+def _in_user_terms(fault: Fault, design: Design) -> Fault:
+    update = {
+        "cause": design.with_user_paths(fault.cause),
+        "log": design.with_user_paths(fault.log),
+    }
+    return fault.model_copy(update=update)
