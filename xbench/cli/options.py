@@ -33,10 +33,16 @@ def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
 
+def add_results(parser: ArgumentParser, meaning: str = "the store (results)") -> None:
+    parser.add_argument(
+        "--results", type=Path, default=Path("results"), metavar="DIR", help=meaning
+    )
+
+
 def add_store_options(parser: ArgumentParser) -> None:
     """`--results`, `--variant`, `--target` and `--json`."""
     add = parser.add_argument
-    add("--results", type=Path, default=Path("results"), metavar="DIR", help="the store (results)")
+    add_results(parser)
     add("--variant", action="append", default=[], metavar="NAME", help="only this one; repeats")
     add("--target", action="append", default=[], metavar="NAME", help="this target; repeats")
     add_json(parser)

@@ -62,7 +62,8 @@ class Runner:
             basis=outcome.basis or flow.basis,
             area_metric=job.target.area_metric,
             trial=job.trial,
-            **self._common(variant, outcome, trace, notes, versions),
+            versions=versions,
+            **self._common(variant, outcome, trace, notes),
         )
         return self._file(record, variant, trace)
 
@@ -77,7 +78,7 @@ class Runner:
         assert job is not None
         trace = trace_for(variant, SIMULATION)
         outcome = await self._outcome(harness, job, lambda: harness.plan(job), trace)
-        fields = self._common(variant, outcome, trace, (), {})
+        fields = self._common(variant, outcome, trace, ())
         found = [fields[name] for name in ("timings", "notes", "verified", "fault")]
         # A simulation has no trials to choose from, so each one is a series of its own.
         series = fingerprint(variant.design.digest, sorted(trace.evidence), found)[:16]
@@ -85,6 +86,7 @@ class Runner:
             kind="simulation",
             target=SIMULATION,
             series=series,
+            versions={name: version for name, version in trace.versions.items() if version},
             tool=variant.harness or "",
             **fields,
         )
@@ -145,17 +147,14 @@ class Runner:
         outcome: Outcome,
         trace: Trace,
         notes: tuple[str, ...],
-        versions: dict[str, str],
     ) -> dict[str, Any]:
         for name, content in outcome.attachments.items():
             path = self.store.folder / "attachments" / file_name(variant.name) / Path(name).name
             write_atomically(path, content.read())
             notes += (f"Wrote {display_path(path)}.",)
-        used = {name: version for name, version in trace.versions.items() if version}
         return {name: getattr(outcome, name) for name in Findings.model_fields} | {
             "variant": variant.name,
             "digest": variant.design.digest,
-            "versions": dict(sorted((used | versions).items())),
             "evidence": tuple(trace.evidence.values()),
             "notes": tuple(dict.fromkeys((*variant.notes, *outcome.notes, *notes))),
             "fault": outcome.fault and _in_user_terms(outcome.fault, variant.design),

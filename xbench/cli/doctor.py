@@ -1,0 +1,72 @@
+"""`xbench doctor`"""
+
+import json
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+from .. import __version__
+from . import options
+from .messages import warn
+
+if TYPE_CHECKING:
+    from ..runner.checkup import Checkup
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    options.add_results(parser, "accepted, but the store is never read")
+    options.add_json(parser)
+    options.add_tool_options(parser)
+
+
+def run(args: Namespace) -> int:
+    from ..engine.cache import Cache
+    from ..manifest.config import load_config
+    from ..runner.checkup import check_up
+    from .session import with_engine
+
+    config = load_config()
+    checkup = with_engine(args, config, lambda engine, _: check_up(engine, config))
+    for problem in checkup.problems:
+        warn(problem)
+    places = {"cache": str(Cache.default().folder), "settings": str(config.user_file)}
+    if args.json:
+        print(json.dumps({"xbench": __version__, **places, **_as_data(checkup)}, indent=1))
+    else:
+        heading = f"xbench {__version__}\n" + "\n".join(f"{k}: {v}" for k, v in places.items())
+        print("\n\n".join([heading, *_as_text(checkup)]))
+    return 0
+
+
+def _as_data(checkup: "Checkup") -> dict[str, object]:
+    offers = {
+        group: [
+            {"name": offer.name, "usable": not checkup.missing(offer)}
+            | ({"device": offer.device} if offer.device else {})
+            | {"missing": checkup.missing(offer)}
+            for offer in checkup.offers[group]
+        ]
+        for group in ("targets", "simulators")
+    }
+    return {"tools": [asdict(state) for state in checkup.tools.values()], **offers}
+
+
+def _as_text(checkup: "Checkup") -> Iterator[str]:
+    from ..report.formats.text import aligned
+
+    tools = checkup.tools.values()
+    lines = [[tool.name, tool.version or "missing", tool.location] for tool in tools]
+    yield aligned(["tool", "version", "where"], lines, [False] * 3)
+    for group, headings in (("targets", ["target", "device"]), ("simulators", ["simulator"])):
+        lines = [
+            [*filter(None, (offer.name, offer.device)), _usable(checkup.missing(offer))]
+            for offer in checkup.offers[group]
+        ]
+        yield aligned([*headings, "usable"], lines, [False] * (len(headings) + 1))
+    if advice := [f"- {tool.problem}" for tool in tools if tool.problem]:
+        yield "\n".join(["To get the rest:", *advice])
+
+
+def _usable(missing: list[str]) -> str:
+    return f"no: needs {', '.join(missing)}" if missing else "yes"
