@@ -19,7 +19,7 @@ from .design import expand, stage_design
 from .names import match_names
 from .schema import Draft, Manifest, Name, Table
 from .staging import Snapshots
-from .targets import Layer, config_layers, flow_job, spell_target, target_names
+from .targets import Layer, config_layers, flow_jobs, spell_target, target_names
 from .validation import fold_keys, merge, read_toml, validate
 
 MANIFEST_FILE = "design.toml"
@@ -63,12 +63,11 @@ def load_variants(paths: Sequence[Path], config: Config, choices: Choices) -> Lo
     entries = _select(entries, choices.variants, lenient=bool(problems))
     shared_layers = config_layers(config)
     every_layer = [*shared_layers, *(_layer(*entry) for entry in entries)]
-    wanted = choices.targets or config.study.default_targets or [load_plugin("targets").name]
-    if entries:
-        wanted = list(dict.fromkeys(spell_target(name, every_layer) for name in wanted))
+    asked = [spell_target(name, every_layer) for name in choices.targets] if entries else []
     variants, snapshots = [], Snapshots()
     for manifest, draft in entries:
         try:
+            wanted = asked or _default_targets(manifest, draft, config, every_layer)
             variants.append(_variant(manifest, draft, config, choices, wanted, snapshots))
         except InputError as error:
             problems.append(str(error))
@@ -160,6 +159,14 @@ def _select(
     return [entry for entry in entries if entry[0].name in chosen]
 
 
+def _default_targets(
+    manifest: Manifest, draft: Draft, config: Config, layers: Sequence[Layer]
+) -> list[str]:
+    where = f"{display_path(draft.file if manifest.default_targets else config.study_file)}: "
+    names = manifest.default_targets or config.study.default_targets
+    return [spell_target(name, layers, where) for name in names] or [load_plugin("targets").name]
+
+
 def _layer(manifest: Manifest, draft: Draft) -> Layer:
     return Layer(manifest.targets, draft.file, draft.folder, manifest.frequency)
 
@@ -187,13 +194,13 @@ def _variant(
     layers = [*config_layers(config), _layer(manifest, draft)]
     # Tables of targets that are not chosen are checked too: a slip should not wait for its day.
     mentioned = [spell_target(name, layers, where) for name in manifest.targets]
-    usable = [name for name in targets if name in target_names(layers)]
+    usable = [name for name in dict.fromkeys(targets) if name in target_names(layers)]
     notes += [f"It does not define the target {name}." for name in targets if name not in usable]
+    harness, simulation = _simulation(manifest, draft, design, config, choices)
     jobs = {
-        name: flow_job(design, name, layers, choices.trial if name in usable else None)
+        name: flow_jobs(design, name, layers, choices.trial if name in usable else None, simulation)
         for name in dict.fromkeys(usable + mentioned)
     }
-    harness, simulation = _simulation(manifest, draft, design, config, choices)
     about = About(
         algorithm=manifest.algorithm or draft.table.get("name") or manifest.name,
         description=manifest.description,
@@ -208,7 +215,7 @@ def _variant(
         about=about,
         harness=harness,
         simulation=simulation,
-        builds=tuple(jobs[name] for name in usable),
+        builds=tuple(job for name in usable for job in jobs[name]),
         notes=(*draft.notes, *notes),
     )
 
@@ -240,6 +247,7 @@ def _simulation(
         sibling_keys=_HarnessChoice.model_fields,
     )
     return kind, HarnessJob(
+        kind=kind,
         design=design,
         settings=settings,
         simulator=simulator,

@@ -88,6 +88,7 @@ class Manifest(Settings):
     documents: Names = ()
     budget: dict[str, NonNegativeInt] = Field(default_factory=dict)
     frequency: PositiveFloat | None = None
+    default_targets: Names = ()
     targets: dict[str, Table] = Field(default_factory=dict)
     harness: Table | None = None
     variants: dict[str, Table] = Field(default_factory=dict)

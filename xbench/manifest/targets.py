@@ -7,6 +7,7 @@ from pathlib import Path
 from ..errors import InputError
 from ..model.design import Design
 from ..model.flow import Flow, FlowJob, Target, Trial
+from ..model.harness import HarnessJob
 from ..model.record import SIMULATION
 from ..model.settings import Settings
 from ..registry import load_plugin, plugin_names
@@ -85,10 +86,14 @@ def resolve_target(name: str, layers: Sequence[Layer]) -> Target:
     return validate(Target, fields | {"name": name}, file, f"targets.{name}")
 
 
-def flow_job(
-    design: Design, name: str, layers: Sequence[Layer], pinned: Table | None = None
-) -> FlowJob:
-    """`pinned` holds the trial settings given on the command line."""
+def flow_jobs(
+    design: Design,
+    name: str,
+    layers: Sequence[Layer],
+    pinned: Table | None = None,
+    harness: HarnessJob | None = None,
+) -> list[FlowJob]:
+    """One per corner. `pinned` holds the trial settings given on the command line."""
     target = resolve_target(name, layers)
     flow: Flow = load_plugin("flows", target.flow)
     table, file, folders = _merged(name, layers)
@@ -102,9 +107,12 @@ def flow_job(
             flow.Options, options, file, section, folders=folders, sibling_keys=_CORE_KEYS
         ),
         trial=validate(Trial, trial | (pinned or {}), file, section),
+        harness=harness if flow.uses_harness else None,
     )
     try:
-        return with_trial(job, job.trial)
+        corners = [target.model_copy(update={"corner": each}) for each in flow.corners(job)]
+        jobs = (job.model_copy(update={"target": each}) for each in corners or [target])
+        return [with_trial(job, job.trial) for job in jobs]
     except InputError as error:
         raise InputError(f"{display_path(file)}: [{section}] {error}") from None
 

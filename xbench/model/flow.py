@@ -7,6 +7,7 @@ from pydantic import Field, NonNegativeInt, PositiveFloat, SerializeAsAny
 
 from .base import Frozen
 from .design import Design
+from .harness import HarnessJob
 from .outcome import Basis, Outcome
 from .plan import Plan
 from .settings import Settings
@@ -23,6 +24,8 @@ class Target(Frozen):
     flow: str
     device: str
     area_metric: str = "luts"
+    corner: str = ""
+    """One of several goals that a target is built for. Each has results of its own."""
 
 
 class Trial(Frozen):
@@ -40,6 +43,8 @@ class FlowJob(Frozen):
     options: SerializeAsAny[Settings] = Field(default_factory=Settings)
     """An instance of the flow's `Options`."""
     trial: Trial = Trial()
+    harness: HarnessJob | None = None
+    """The variant's own, for a flow that `uses_harness`."""
 
 
 class Flow(ABC):
@@ -52,9 +57,15 @@ class Flow(ABC):
     """The flow's own keys in a `[targets.NAME]` table."""
     converts_vhdl: bool = False
     """It builds the elaborator's Verilog, which must then pass the vectors before it counts."""
+    uses_harness: bool = False
+    """Its figures depend on simulating the design, as power does."""
 
     @abstractmethod
     def plan(self, job: FlowJob) -> Plan[Outcome]: ...
+
+    def corners(self, job: FlowJob) -> tuple[str, ...]:
+        """Where it gives several results per target, their names. Each becomes a job."""
+        return ()
 
     def check(self, job: FlowJob) -> Trial:
         """Raise `InputError` for a device or strategy that the flow lacks.

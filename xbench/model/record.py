@@ -38,6 +38,7 @@ class Record(Findings):
     kind: Literal["implementation", "simulation"]
     variant: str
     target: str
+    corner: str = ""
     digest: str
     """`Design.digest`. Cycles meet an Fmax only where variant and digest are the same."""
     series: str
@@ -97,6 +98,7 @@ class Pointer(Frozen):
     format: int = FORMAT
     variant: str
     target: str
+    corner: str = ""
     digest: str
     series: str
     about: About

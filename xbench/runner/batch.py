@@ -37,7 +37,7 @@ class Batch:
                 self._jobs += [
                     (variant, job) for build in variant.builds for job in _over_seeds(build, seeds)
                 ]
-        self._finished: dict[tuple[str, str], tuple[Pointer, list[Record]]] = {}
+        self._finished: dict[tuple[str, str, str], tuple[Pointer, list[Record]]] = {}
 
     @property
     def size(self) -> int:
@@ -49,8 +49,9 @@ class Batch:
 
     async def run(self, engine: Engine, display: Display) -> None:
         def finished(record: Record, pointer: Pointer, trace: Trace) -> None:
-            _, records = self._finished.get((record.variant, record.target), (pointer, []))
-            self._finished[record.variant, record.target] = (pointer, [*records, record])
+            place = (record.variant, record.target, record.corner)
+            _, records = self._finished.get(place, (pointer, []))
+            self._finished[place] = (pointer, [*records, record])
             display.status = f"{min(len(self.records), self.size)} of {self.size} jobs done"
             reused = " (cached)" if trace.evidence and not trace.ran else ""
             display.announce(f"{trace.label}: {headline(record)}{reused}")
@@ -76,7 +77,7 @@ class Batch:
                 )
 
     def _in_order(self) -> list[tuple[Pointer, list[Record]]]:
-        places = sorted(self._finished, key=lambda place: (self._order[place[0]], place[1]))
+        places = sorted(self._finished, key=lambda place: (self._order[place[0]], place[1:]))
         return [self._finished[place] for place in places]
 
 

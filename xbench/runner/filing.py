@@ -14,10 +14,11 @@ def file_record(store: Store, record: Record, about: About) -> Pointer:
     A missing tool or licence, or bad input, is no finding. It is stored only to displace the
     results of a design that has since been edited, and no such fault hides valid results.
     """
-    current = store.pointer(record.variant, record.target)
+    current = store.pointer(record.variant, record.target, record.corner)
     pointer = Pointer(
         variant=record.variant,
         target=record.target,
+        corner=record.corner,
         digest=record.digest,
         series=record.series,
         about=about,

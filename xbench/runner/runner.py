@@ -43,7 +43,7 @@ class Runner:
 
     async def implement(self, variant: Variant, job: FlowJob, trace: Trace | None = None) -> Record:
         flow: Flow = load_plugin("flows", job.target.flow)
-        trace = trace or trace_for(variant, job.target.name)
+        trace = trace or trace_for(variant, f"{job.target.name} {job.target.corner}".strip())
         versions: dict[str, str] = {}
         try:
             versions = await self.versions(job)
@@ -56,6 +56,7 @@ class Runner:
         record = Record(
             kind="implementation",
             target=job.target.name,
+            corner=job.target.corner,
             series=series_of(job, versions),
             device=job.target.device,
             tool=flow.tool,
@@ -175,7 +176,11 @@ def trace_for(variant: Variant, what: str) -> Trace:
 def series_of(job: FlowJob, versions: dict[str, str]) -> str:
     """Everything but the trial: results that share it may be compared, and the best shown."""
     options = _without_origins(job.options.model_dump(mode="json", exclude_defaults=True))
-    return fingerprint(job.design.digest, job.design.clock, job.target, options, versions)[:16]
+    target = job.target.model_dump(exclude_defaults=True)
+    parts = [job.design.digest, job.design.clock, target, options, versions]
+    if job.harness:
+        parts.append(_without_origins(job.harness.settings.model_dump(mode="json")))
+    return fingerprint(*parts)[:16]
 
 
 def _without_origins(value: object) -> object:

@@ -43,15 +43,17 @@ class Store:
         return True
 
     def point(self, pointer: Pointer) -> None:
-        if self.pointer(pointer.variant, pointer.target) != pointer:
-            self._write(self._pointer_path(pointer.variant, pointer.target), pointer)
+        if self.pointer(pointer.variant, pointer.target, pointer.corner) != pointer:
+            self._write(self._path_of(pointer), pointer)
 
-    def pointer(self, variant: str, target: str) -> Pointer | None:
-        return self._read(self._pointer_path(variant, target), Pointer)
+    def pointer(self, variant: str, target: str, corner: str = "") -> Pointer | None:
+        return self._read(self._pointer_path(variant, target, corner), Pointer)
 
     def pointers(self) -> list[Pointer]:
         found = (self._read(path, Pointer) for path in self.folder.glob("current/*/*.json"))
-        return sorted(filter(None, found), key=lambda pointer: (pointer.variant, pointer.target))
+        return sorted(
+            filter(None, found), key=lambda each: (each.variant, each.target, each.corner)
+        )
 
     def series(self, variant: str, series: str) -> list[Record]:
         """Its records, oldest first."""
@@ -63,7 +65,7 @@ class Store:
         records = self.series(pointer.variant, pointer.series)
         if not records:
             self._warn(
-                f"{display_path(self._pointer_path(pointer.variant, pointer.target))} names "
+                f"{display_path(self._path_of(pointer))} names "
                 f"results that cannot be read. Run {pointer.variant} again, or forget it."
             )
             return None
@@ -75,7 +77,7 @@ class Store:
 
     def forget(self, pointer: Pointer) -> None:
         """Retire results from reports. Their records stay."""
-        path = self._pointer_path(pointer.variant, pointer.target)
+        path = self._path_of(pointer)
         try:
             path.unlink(missing_ok=True)
         except OSError as error:
@@ -89,8 +91,12 @@ class Store:
     def _series_folder(self, variant: str, series: str) -> Path:
         return self.folder / "records" / file_name(variant) / file_name(series)
 
-    def _pointer_path(self, variant: str, target: str) -> Path:
-        return self.folder / "current" / file_name(variant) / f"{file_name(target)}.json"
+    def _pointer_path(self, variant: str, target: str, corner: str) -> Path:
+        name = ".".join(map(file_name, filter(None, (target, corner))))
+        return self.folder / "current" / file_name(variant) / f"{name}.json"
+
+    def _path_of(self, pointer: Pointer) -> Path:
+        return self._pointer_path(pointer.variant, pointer.target, pointer.corner)
 
     def _write(self, path: Path, value: Record | Pointer) -> None:
         fields = {"format": FORMAT, **value.model_dump(mode="json", exclude_defaults=True)}
