@@ -9,9 +9,8 @@ from functools import lru_cache
 from ..model.blob import Blob
 from ..model.design import Source
 from .units import Declaration, Instance, Outline, Unit
-from .widths import bit_width
 
-__all__ = ["Declaration", "Instance", "Outline", "Unit", "bit_width", "outline"]
+__all__ = ["Declaration", "Instance", "Outline", "Unit", "outline"]
 
 
 def outline(source: Source) -> Outline:

@@ -22,7 +22,6 @@ _BLOCK_LABEL = re.compile(r"\b(?:begin|end)\s*:\s*\w+")
 _FORMAL = re.compile(r"\.\s*([A-Za-z_][\w$]*)\s*[(,)]")
 _PORT = re.compile(r"(?<![\w$`])([A-Za-z_][\w$]*)\s*(?:\[[^]]*\]\s*)*$")
 _DIRECTION = re.compile(r"\b(input|output|inout)\b([^;()]*)")
-_CONSTANT = re.compile(r"(?:\bparameter\b|\blocalparam\b)[^;=,]*?(\w+)\s*=([^;,)]*)")
 _EDGE = re.compile(r"\b(?:pos|neg)edge\s+(\w+)")
 _TESTED = re.compile(r"\bif\s*\(\s*[!~]?\s*(\w+)")
 # Words that can stand where the module or the label of an instance would.
@@ -54,7 +53,6 @@ def outline_verilog(text: str) -> Outline:
     return Outline(
         units=tuple(units),
         needs=frozenset(("work", name) for name in re.findall(r"\b(\w+)\s*::", code)),
-        constants=tuple(Declaration(n, default=v.strip()) for n, v in _CONSTANT.findall(code)),
         defines_macros=frozenset(defined),
         uses_macros=frozenset(used),
     )

@@ -5,20 +5,18 @@ import operator
 import re
 from collections.abc import Callable, Mapping
 
-from ..limits import MAX_NESTING
-
-_RANGE = re.compile(r"\((.+)\s(?:downto|to)\s(.+)\)\s*$|\[([^]:]+):([^]:]+)\]")
+_RANGE = re.compile(r"\((.+)\s(?:downto|to)\s(.+)\)\s*$")
 _OPERATORS: dict[type[ast.operator], Callable[[int, int], int]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
     ast.Div: operator.floordiv,
 }
-_MOST_STEPS = 10 * MAX_NESTING
+_MOST_STEPS = 300
 
 
 def bit_width(type_text: str, constants: Mapping[str, str]) -> int | None:
-    """For `unsigned(w - 1 downto 0)` or `[W-1:0]`; `constants` has lower-case names."""
+    """For `unsigned(w - 1 downto 0)`; `constants` has lower-case names."""
     bounds = _RANGE.search(type_text)
     if not bounds:
         return None
@@ -38,7 +36,7 @@ def bit_width(type_text: str, constants: Mapping[str, str]) -> int | None:
         raise ValueError
 
     try:
-        left, right = (value(bound) for bound in bounds.groups() if bound)
+        left, right = (value(bound) for bound in bounds.groups())
     except (KeyError, RecursionError, StopIteration, SyntaxError, ValueError, ZeroDivisionError):
         return None
     return abs(left - right) + 1

@@ -1,0 +1,130 @@
+"""Getting VHDL past GHDL's analyser: its options, the standard, and what its errors mean."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TypeVar
+
+from xbench.api import (
+    Design,
+    DesignFailure,
+    InputError,
+    Plan,
+    Source,
+    StepResult,
+    Unit,
+    log_tail,
+    outline,
+    unknown,
+)
+
+from .mend import mend_old_lwc_package
+
+T = TypeVar("T")
+
+# Vendors' tools accept all that these allow, so real designs rely on it.
+_LENIENT = ("-fsynopsys", "-fexplicit", "-frelaxed", "--mb-comments")
+_PLAIN_MESSAGES = ("-fno-caret-diagnostics", "-fno-color-diagnostics")
+_MESSAGE = re.compile(
+    r"^(?P<file>[^\s:]+):(?P<line>\d+):\d+:"
+    r"(?P<level>error:|warning:|note:|\([\w ]+\):)? ?(?P<what>.+)"
+    r"|^\S*ghdl[^\s:]*:(?:error:)? ?(?!warning|note)(?P<general>.+)",
+    re.MULTILINE,
+)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One way to analyse a design's VHDL."""
+
+    sources: tuple[Source, ...]
+    standard: str
+    notes: tuple[str, ...] = ()
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        return (f"--std={'08' if self.standard == '2008' else '93c'}", *_LENIENT, *_PLAIN_MESSAGES)
+
+
+def vhdl_sources(design: Design) -> tuple[Source, ...]:
+    return tuple(source for source in design.sources if source.language == "vhdl")
+
+
+def vhdl_units(design: Design, *kinds: str) -> Iterator[tuple[Source, Unit]]:
+    for source in vhdl_sources(design):
+        yield from ((source, unit) for unit in outline(source).units if unit.kind in kinds)
+
+
+def find_entity(design: Design, name: str) -> tuple[Source, Unit]:
+    """The entity called `name`, or the one that a configuration of that name is for."""
+    for _, unit in vhdl_units(design, "configuration"):
+        if unit.name.lower() == name.lower():
+            name = unit.instances[-1].of
+    found = [pair for pair in vhdl_units(design, "entity") if pair[1].name.lower() == name.lower()]
+    if not found:
+        units = (unit for source in design.sources for unit in outline(source).units)
+        tops = (unit.name for unit in units if unit.kind in ("entity", "module"))
+        raise InputError(unknown("top module", name, tops))
+    return found[-1]
+
+
+def read_somehow(
+    sources: tuple[Source, ...], use: Callable[[Reading], Plan[T]]
+) -> Plan[tuple[T, Reading]]:
+    """The value of `use` under the first reading that GHDL accepts."""
+    given = {source.standard for source in sources if source.standard}
+    standards = [standard for standard in ("2008", "93") if standard in given or not given]
+    failures: dict[str, DesignFailure] = {}
+    for standard in standards:
+        reading: Reading | None = Reading(sources, standard)
+        while reading:
+            try:
+                return (yield from use(reading)), reading
+            except DesignFailure as failure:
+                if failure.status != "compile-error":
+                    raise
+                failures[standard] = failure
+                mended = mend_old_lwc_package(reading.sources, failure.log)
+                reading = mended and Reading(mended[0], standard, reading.notes + mended[1])
+    raise _most_telling(failures)
+
+
+def _most_telling(failures: dict[str, DesignFailure]) -> DesignFailure:
+    first, *others = failures.values()
+    if not others:
+        hint = f" (It was read as VHDL-{next(iter(failures))}, as its settings say.)"
+        return DesignFailure(first.status, first.cause + hint, stage=first.stage, log=first.log)
+    # An error under both standards is the real one.
+    common = [line for line in first.log.splitlines() if line in others[0].log.splitlines()]
+    both = " ".join(f"{failure.cause} (as VHDL-{name})" for name, failure in failures.items())
+    return DesignFailure(
+        first.status, common[0] if common else both, stage=first.stage, log=first.log
+    )
+
+
+def diagnose(result: StepResult) -> None:
+    """Raise the error in a log; the failure's own log has all of them, one a line."""
+    if result.exit_code == 0:
+        return
+    log = result.log.text()
+    placed, general = [], []
+    for message in _MESSAGE.finditer(log):
+        if message["general"]:
+            general.append(message["general"])
+        elif message["level"] not in ("warning:", "note:", "(assert warning):", "(report note):"):
+            what = message["what"].rstrip(".")
+            what = f"assertion failed: {what}" if "(" in (message["level"] or "") else what
+            placed.append(f"{message['file']}:{message['line']}: {what}.")
+    for what in general:
+        if what.startswith(("override for generic", "unhandled override", "incorrect character")):
+            raise InputError(f"GHDL refuses a parameter: {what}. Give a value of its type.")
+    if not placed and (not general or "GHDL Bug occurred" in log):
+        raise result.crash("met an internal error" if "GHDL Bug" in log else "failed")
+    errors = placed or [f"{what}." for what in general]
+    status, cause = "compile-error", errors[0]
+    if latch := re.search(r"(.*: )latch infer+ed for net (\S+)", cause):
+        status = "latch"
+        cause = f"{latch[1]}{latch[2]} is a latch. Give it a value on every path of its process."
+    elif re.search(r'unit "\w+" not found in library', cause):
+        cause += " Add its file to `sources`; for a Verilog module, declare a component instead."
+    raise DesignFailure(status, cause, stage=result.name, log=log_tail("\n".join(errors[:20])))

@@ -1,0 +1,116 @@
+"""Verilog modules that VHDL instantiates as components.
+
+GHDL leaves such an instance open, spelled as the component is and with every generic as bare
+bits. Here it gets the module's own spelling, and its values get back their sign and type.
+"""
+
+import re
+import struct
+from collections.abc import Iterable
+
+from xbench.api import Declaration, Design, DesignFailure, Source, Unit, did_you_mean, outline
+
+from ..yosys.verilog import escaped, literal
+from .analysis import vhdl_units
+from .generics import base_type
+from .netlist import INSTANCE, NAME, modules_of, plain
+
+_CONNECTION = re.compile(rf"^    \.({NAME})\((.*)\)(,?)$", re.MULTILINE)
+
+
+def verilog_modules(design: Design) -> dict[str, tuple[Source, Unit]]:
+    return {
+        unit.name: (file, unit)
+        for file in design.files
+        if file.language not in ("vhdl", "data")
+        for unit in outline(file).units
+        if unit.kind == "module"
+    }
+
+
+def spelled_as(name: str, choices: Iterable[str]) -> str | None:
+    """The choice that VHDL would take for `name`: itself, else the only one in another case."""
+    alike = {choice for choice in choices if choice.lower() == name.lower()}
+    return name if name in alike else alike.pop() if len(alike) == 1 else None
+
+
+def bind_components(design: Design, verilog: str) -> str:
+    converted = {module.name for module in modules_of(verilog)}
+    foreign = verilog_modules(design)
+
+    def bound(instance: re.Match[str]) -> str:
+        name = plain(instance["module"])
+        if name in converted:
+            return instance[0]
+        place = instance["place"] or name
+        spelling = spelled_as(name, foreign)
+        if spelling is None:
+            return _unbound(design, instance, place)
+        file, module = foreign[spelling]
+        ports = [port.name for port in module.ports]
+        parameters = re.findall(r"([A-Za-z_][\w$]*)\s*=(?!=)", file.content.text())
+        generics = _generics(design, name, place)
+
+        def port(match: re.Match[str]) -> str:
+            own = plain(match[1])
+            return f"    .{escaped(spelled_as(own, ports) or own)}({match[2]}){match[3]}"
+
+        def parameter(match: re.Match[str]) -> str:
+            own = plain(match[1])
+            value = _typed(design, generics[own.lower()], match[2], place)
+            return f"    .{escaped(spelled_as(own, parameters) or own)}({value}){match[3]}"
+
+        values = instance["parameters"] and _CONNECTION.sub(parameter, instance["parameters"])
+        overrides = f"#({values})\n    " if values else ""
+        connections = _CONNECTION.sub(port, instance["ports"])
+        return f"  /* {place} */\n  {spelling} {overrides}{instance['label']} ({connections});"
+
+    return INSTANCE.sub(bound, verilog)
+
+
+def _unbound(design: Design, instance: re.Match[str], place: str) -> str:
+    name = plain(instance["module"])
+    entities = {unit.name.lower(): source for source, unit in vhdl_units(design, "entity")}
+    if source := entities.get(name.lower()):
+        fix = (
+            f"Its entity is in the library '{source.library}' ({source.origin}): "
+            "make that visible, or put both in one library."
+        )
+    else:
+        near = did_you_mean(name, [*entities, *verilog_modules(design)])
+        fix = f"Add the file that defines it to `sources`.{near}"
+    raise DesignFailure(
+        "missing-module",
+        f"{place}: the component '{name}' is bound to nothing. {fix}",
+        stage="convert",
+    )
+
+
+def _generics(design: Design, component: str, place: str) -> dict[str, Declaration]:
+    """Of the declaration in the instance's own file, if several files declare the component."""
+    found = [
+        (place.startswith(f"{source.name}:"), unit)
+        for source, unit in vhdl_units(design, "component")
+        if unit.name.lower() == component.lower()
+    ]
+    found.sort(key=lambda pair: pair[0])
+    return {generic.name.lower(): generic for _, unit in found for generic in unit.generics}
+
+
+def _typed(design: Design, generic: Declaration, value: str, place: str) -> str:
+    kind, _ = base_type(design, generic)
+    bits = re.fullmatch(r"(\d+)'b([01]+)", value)
+    if kind == "string" and value.startswith('"'):
+        return literal(value[1:-1])
+    if kind in ("time", "other"):
+        raise DesignFailure(
+            "compile-error",
+            f"{place}: the generic {generic.name} has the type {generic.type}, which has no "
+            "certain value in Verilog. Use an integer, real, boolean, string, bit or vector.",
+            stage="convert",
+        )
+    if bits and kind in ("integer", "signed"):
+        return f"{bits[1]}'sb{bits[2]}"
+    if bits and kind == "real":
+        return repr(struct.unpack(">d", int(bits[2], 2).to_bytes(8))[0])
+    return value

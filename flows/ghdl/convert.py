@@ -1,0 +1,81 @@
+"""A design with VHDL in it as the same circuit in Verilog alone."""
+
+from dataclasses import replace
+
+from xbench.api import Blob, Design, DesignFailure, Plan, Source, installed
+
+from .components import verilog_modules
+from .entities import Boundary, Choice, boundaries, choices_in_use, generic_values, wrapper
+from .netlist import Module, modules_of, rename_modules
+from .synthesis import convert_entity
+from .tool import GHDL, check_converts_correctly
+
+_MOST_CROSSINGS = 16
+
+
+def to_verilog(design: Design) -> Plan[tuple[Design, tuple[str, ...]]]:
+    """The design, and notes for its records. A VHDL top's parameters are built into it."""
+    check_converts_correctly((yield from installed(GHDL)).version)
+    foreign = verilog_modules(design)
+    crossings = boundaries(design)
+    others = tuple(source for source in design.sources if source.language != "vhdl")
+    base = design.model_copy(update={"sources": others})
+    texts: list[str] = []
+    notes: list[str] = []
+    if design.top not in foreign:
+        converted = yield from convert_entity(design, design.top, design.parameters)
+        taken = {*foreign, *(boundary.name for boundary in crossings)} - {converted.top.name}
+        names = {m.name: f"{m.name}_vhdl" for m in modules_of(converted.verilog) if m.name in taken}
+        texts.append(rename_modules(converted.verilog, names))
+        notes += converted.notes
+        base = base.model_copy(update={"top": converted.top.name, "parameters": {}})
+        crossings = [boundary for boundary in crossings if boundary.name != base.top]
+    if crossings:
+        yield from _convert_below_verilog(design, base, crossings, texts, notes)
+    return _with_verilog(base, texts), tuple(dict.fromkeys(notes))
+
+
+def _with_verilog(base: Design, texts: list[str]) -> Design:
+    converted = Source(
+        name="src/xbench_from_vhdl.v",
+        origin=f"{base.top} (VHDL converted to Verilog)",
+        language="verilog",
+        content=Blob.of("\n".join(texts)),
+    )
+    # It comes first, out of reach of the other files' `default_nettype.
+    return base.model_copy(update={"sources": (converted, *base.sources)})
+
+
+def _convert_below_verilog(
+    design: Design, base: Design, crossings: list[Boundary], texts: list[str], notes: list[str]
+) -> Plan[None]:
+    """Add to `texts` each entity that Verilog instantiates, for each set of generics in use."""
+    done: dict[Boundary, dict[Choice, Module]] = {boundary: {} for boundary in crossings}
+    roots: list[str] = []
+    for _ in range(_MOST_CROSSINGS):
+        # A converted entity may hold Verilog that holds VHDL again, so look below those too.
+        wanted: list[tuple[Boundary, Choice]] = []
+        for top in roots or [base.top]:
+            probed = base.model_copy(update={"top": top, "parameters": {}}) if roots else base
+            found = yield from choices_in_use(_with_verilog(probed, texts), crossings)
+            wanted += [(b, choice) for b, choices in found.items() for choice in choices]
+        roots = []
+        for boundary, choice in dict.fromkeys(wanted):
+            if choice in done[boundary]:
+                continue
+            values = generic_values(design, boundary, choice)
+            converted = yield from convert_entity(design, boundary.entity.name, values)
+            names = {m.name: f"{m.name}_vhdl{len(texts)}" for m in modules_of(converted.verilog)}
+            texts.append(rename_modules(converted.verilog, names))
+            notes += converted.notes
+            done[boundary][choice] = replace(converted.top, name=names[converted.top.name])
+            roots += [names[converted.top.name]] * converted.holds_verilog
+        if not roots:
+            texts += [wrapper(boundary, modules) for boundary, modules in done.items()]
+            return
+    raise DesignFailure(
+        "compile-error",
+        f"{crossings[0].place}: VHDL and Verilog instantiate each other more than "
+        f"{_MOST_CROSSINGS} levels deep. Check for a recursion with no end.",
+        stage="convert",
+    )

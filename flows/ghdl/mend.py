@@ -1,0 +1,52 @@
+"""The one known fault in users' VHDL that is mended, in the staged copy alone.
+
+The LWC development package of 2020 (v1.0.3) has a `generate` branch per bus width, with literals
+that fit that width only. GHDL checks the branches that are not taken, too.
+"""
+
+import re
+from collections.abc import Sequence
+
+from xbench.api import Blob, Source
+
+_BRANCH = re.compile(
+    r"^[ \t]*FSM_(?P<width>8|16|32)BIT\s*:\s*if\s*\(?\s*W\s*=\s*(?P=width)\s*\)?\s*generate\b"
+    r"(?P<body>(?:(?!\bgenerate\b).|--[^\n]*+)*?)(?=^[ \t]*end\s+generate\b)",
+    re.IGNORECASE | re.MULTILINE | re.DOTALL,
+)
+_FAULT = re.compile(r"^(\S+):(\d+): string length does not match", re.MULTILINE)
+# If the emptied branch is taken after all, this stops GHDL: the circuit would be wrong.
+_GUARD = ' assert false report "GHDL cannot compile this branch" severity failure;'
+
+
+def mend_old_lwc_package(
+    sources: Sequence[Source], errors: str
+) -> tuple[tuple[Source, ...], tuple[str, ...]] | None:
+    """The sources with the refused branches emptied, and notes; None if `errors` are others."""
+    faults = _FAULT.findall(errors)
+    mended, notes = [], []
+    for source in sources:
+        lines = [int(line) for name, line in faults if name == source.name]
+        text, widths = _empty_branches(source.content.text(), lines) if lines else ("", [])
+        mended.append(source.model_copy(update={"content": Blob.of(text)}) if widths else source)
+        if widths:
+            notes.append(
+                f"{source.origin} is from the 2020 LWC package, whose unused branches GHDL "
+                f"rejects. Those for W = {' and '.join(widths)} were emptied in the staged copy; "
+                "the file itself is unchanged."
+            )
+    return (tuple(mended), tuple(notes)) if notes else None
+
+
+def _empty_branches(text: str, faulty_lines: list[int]) -> tuple[str, list[str]]:
+    widths = []
+
+    def emptied(branch: re.Match[str]) -> str:
+        first = text.count("\n", 0, branch.start("body")) + 1
+        length = branch["body"].count("\n")
+        if not any(first < line <= first + length for line in faulty_lines):
+            return branch[0]
+        widths.append(branch["width"])
+        return text[branch.start() : branch.start("body")] + _GUARD + "\n" * length
+
+    return _BRANCH.sub(emptied, text), widths

@@ -1,0 +1,124 @@
+"""One VHDL entity, with all below it, as Verilog."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from xbench.api import (
+    Blob,
+    Design,
+    DesignFailure,
+    ParameterValue,
+    Plan,
+    Source,
+    Step,
+    ToolFailure,
+    Unit,
+    run,
+)
+
+from .analysis import Reading, diagnose, find_entity, read_somehow, vhdl_units
+from .components import bind_components, verilog_modules
+from .generics import overrides
+from .netlist import Module, modules_of, repaired, untranslated
+from .tool import GHDL
+
+_OUTPUT = "converted.v"
+_STAGE = "convert"
+_MOST_RENAMINGS = 4
+
+
+@dataclass(frozen=True)
+class Converted:
+    verilog: str
+    top: Module
+    holds_verilog: bool
+    notes: tuple[str, ...]
+
+
+def convert_entity(
+    design: Design, name: str, values: Mapping[str, ParameterValue]
+) -> Plan[Converted]:
+    home, entity = find_entity(design, name)
+    generics = overrides(design, home, entity, values)
+
+    def synthesize(reading: Reading) -> Plan[list[Module]]:
+        files = [
+            word
+            for library, sources in groupby(reading.sources, lambda source: source.library)
+            for word in (f"--work={library}", *(source.name for source in sources))
+        ]
+        result = yield from run(
+            Step(
+                name=_STAGE,
+                tool=GHDL,
+                args=(
+                    *("--synth", *reading.options, "--no-formal", "--out=verilog"),
+                    *(*generics.arguments, *files, f"--work={home.library}", "-e", name),
+                ),
+                inputs={file.name: file.content for file in (*design.support, *reading.sources)},
+                stdout=_OUTPUT,
+                outputs=(_OUTPUT,),
+                diagnose=diagnose,
+            )
+        )
+        if modules := modules_of(result.output(_OUTPUT).text()):
+            return modules
+        raise result.crash("wrote no module")
+
+    modules, reading = yield from read_somehow(generics.sources, synthesize)
+    renamings = 0
+    while clashes := sorted({name for module in modules for name in module.clashes()}):
+        renamings += 1
+        if renamings > _MOST_RENAMINGS:
+            raise DesignFailure(
+                "compile-error",
+                f"GHDL would give two nets the Verilog name '{clashes[0]}'. "
+                "Rename that port, or the instance or record whose name begins it.",
+                stage=_STAGE,
+            )
+        sources = _renamed(reading.sources, clashes, _fixed_names(design, entity) | {name.lower()})
+        modules = yield from synthesize(reading := replace(reading, sources=sources))
+    verilog = "\n".join(map(repaired, modules))
+    if place := untranslated(verilog):
+        raise ToolFailure(
+            "tool-crashed",
+            f"{place}: GHDL cannot write this operation as Verilog. Express it another way.",
+            stage=_STAGE,
+        )
+    note = f"GHDL converted the VHDL to Verilog, reading it as VHDL-{reading.standard}."
+    bound = bind_components(design, verilog)
+    return Converted(bound, modules[-1], bound != verilog, (note, *reading.notes))
+
+
+def _fixed_names(design: Design, top: Unit) -> set[str]:
+    """Names that must survive, as something outside the VHDL uses them."""
+    foreign = {name.lower() for name in verilog_modules(design)}
+    components = [u for _, u in vhdl_units(design, "component") if u.name.lower() in foreign]
+    return {
+        name.lower()
+        for unit in (top, *components)
+        for name in (unit.name, *(member.name for member in unit.ports + unit.generics))
+    }
+
+
+def _renamed(
+    sources: tuple[Source, ...], clashes: list[str], fixed: set[str]
+) -> tuple[Source, ...]:
+    """Change one identifier of each clash throughout the VHDL, which keeps its meaning."""
+    texts = [source.content.text() for source in sources]
+    words = {word for text in texts for word in re.findall(r"\w+", text.lower())}
+    changes = {}
+    for clash in map(str.lower, clashes):
+        starts = [clash, *(clash[: gap.start()] for gap in re.finditer("_", clash))]
+        if old := next((word for word in starts if word in words - fixed), None):
+            changes[old] = f"{old}_x"
+            while changes[old] in words:
+                changes[old] += "x"
+    token = re.compile(r"""--.*|"[^"\n]*"|(?<![\w)])'.'|\w+(?!")""")
+    texts = [token.sub(lambda m: changes.get(m[0].lower(), m[0]), text) for text in texts]
+    return tuple(
+        source.model_copy(update={"content": Blob.of(text)})
+        for source, text in zip(sources, texts, strict=True)
+    )
