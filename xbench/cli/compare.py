@@ -1,0 +1,83 @@
+"""`xbench compare`: the store against another, with exit code 1 on a regression."""
+
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from math import isfinite
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..errors import InputError
+from ..text import display_path
+from .options import add_store_options, open_store
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from ..store.results import Results
+
+
+def percentage(text: str) -> float:
+    try:
+        value = float(text.strip().removesuffix("%"))
+    except ValueError:
+        value = -1
+    if not (isfinite(value) and value >= 0):
+        raise ArgumentTypeError(f"'{text}' is not a percentage; write it like 5 or 2.5")
+    return value
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("base", metavar="BASE", help="a store folder, a git revision, or REVISION:FOLDER")
+    add("--format", choices=("text", "md", "json", "junit"), type=str.lower, help="(text)")
+    add("--junit", type=Path, metavar="FILE", help="also write JUnit XML to this file")
+    add("--fmax-percent", type=percentage, metavar="N", help="the loss that is allowed (5)")
+    add("--area-percent", type=percentage, metavar="N", help="the growth that is allowed (5)")
+    add("--only", choices=("sim", "impl"), help="compare only this half")
+    add_store_options(parser)
+
+
+def run(args: Namespace) -> int:
+    from ..atomic import write_atomically
+    from ..gate.baseline import read_baseline, read_store
+    from ..gate.comparison import compare
+    from ..gate.limits import load_limits
+    from ..gate.output import FORMATS
+
+    if args.json and args.format not in (None, "json"):
+        raise InputError(f"--json contradicts --format {args.format}. Give one of them.")
+    folder = open_store(args).folder
+    if not folder.is_dir():
+        raise InputError(
+            f"there is no store at {display_path(folder)}. "
+            "Run xbench first, or name the store with --results."
+        )
+    given = {"fmax_percent": args.fmax_percent, "area_percent": args.area_percent}
+    limits = load_limits().model_copy(update={k: v for k, v in given.items() if v is not None})
+    base, head = read_baseline(args.base, folder), read_store(folder)
+    wanted = _selection(args, [*base, *head])
+    comparison = compare([*filter(wanted, base)], [*filter(wanted, head)], limits, args.base)
+    if not comparison.changes:
+        raise InputError("--variant, --target and --only leave nothing to compare. Drop one.")
+    if args.junit:
+        write_atomically(args.junit, FORMATS["junit"](comparison).encode())
+    sys.stdout.write(FORMATS[args.format or ("json" if args.json else "text")](comparison))
+    return 1 if comparison.failures else 0
+
+
+def _selection(args: Namespace, known: "list[Results]") -> "Callable[[Results], bool]":
+    from ..model.record import SIMULATION
+    from ..report.view import choose
+
+    variants = choose("variant", args.variant, (each.pointer.variant for each in known))
+    targets = choose("target", args.target, (each.pointer.target for each in known))
+
+    def wanted(results: "Results") -> bool:
+        pointer = results.pointer
+        if variants is not None and pointer.variant not in variants:
+            return False
+        if pointer.target == SIMULATION:
+            return bool(args.only != "impl")
+        return args.only != "sim" and (targets is None or pointer.target in targets)
+
+    return wanted

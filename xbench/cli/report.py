@@ -1,0 +1,109 @@
+"""`xbench report`: print tables, or write the plots and the page."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..errors import InputError
+from ..text import display_path
+from .messages import note
+from .options import add_store_options, open_store, positive_integer
+
+if TYPE_CHECKING:
+    from ..report.view import View
+    from ..store.files import Store
+
+FORMATS = ("text", "md", "csv", "json", "latex")
+DEFAULT_TABLES = ("implementation", "throughput", "cycles")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--table", action="append", default=[], metavar="NAME", help="this table, or all; repeats")
+    add("--list", action="store_true", help="name the tables, and stop")
+    add("--format", choices=FORMATS, type=str.lower, help="of the tables (text)")
+    add("--plots", action="store_true", help="write the plots, every table and index.html")
+    add("--out", type=Path, metavar="DIR", help="where --plots writes (report/ in the store)")
+    add(
+        "--plot-format",
+        action="append",
+        choices=("svg", "png", "pdf"),
+        type=str.lower,
+        help="only this kind of plot file; repeats",
+    )
+    add_store_options(parser)
+    for name in ("algorithm", "device", "workload"):
+        add(f"--{name}", action="append", default=[], metavar="NAME", help="only this one; repeats")
+    add("--area-limit", type=positive_integer, metavar="N", help="rank only variants this small")
+    add("--reference", action="append", metavar="NAME", help="mark as a reference design; repeats")
+    add("--reference-device", metavar="NAME", help="what other devices are compared with")
+
+
+def run(args: Namespace) -> int:
+    from ..report.formats import render
+    from ..report.tables import table_kind, table_kinds
+
+    if args.list:
+        width = max(map(len, table_kinds()))
+        print("\n".join(f"{name:<{width}}  {each.summary}" for name, each in table_kinds().items()))
+        return 0
+    _check(args)
+    names = list(table_kinds()) if "all" in args.table else args.table or DEFAULT_TABLES
+    kinds = [table_kind(name) for name in names]
+    store = open_store(args)
+    view = _view(args, store)
+    if args.table or args.format or not args.plots:
+        tables = {kind.name: kind.build(view) for kind in kinds}
+        sys.stdout.write(render(tables, args.format or ("json" if args.json else "text")))
+    if args.plots:
+        _publish(args, view, store)
+    return 0
+
+
+def _check(args: Namespace) -> None:
+    if args.json and args.format not in (None, "json"):
+        raise InputError(f"--json contradicts --format {args.format}. Give one of them.")
+    if not args.plots and (args.out or args.plot_format):
+        raise InputError(
+            "--out and --plot-format go with --plots. Add it, or save a table with '> FILE'."
+        )
+
+
+def _view(args: Namespace, store: "Store") -> "View":
+    from ..report.view import Filters, View, choose, load_report_settings
+
+    if not store.folder.is_dir():
+        raise InputError(
+            f"there is no store at {display_path(store.folder)}. "
+            "Make one with 'xbench run' or 'xbench import', or name another with --results."
+        )
+    current = store.current()
+    if not current:
+        note(f"{display_path(store.folder)} holds no results. Start with 'xbench run'.")
+    settings = load_report_settings()
+    changes = {"area_limit": args.area_limit, "reference_device": args.reference_device}
+    if args.reference:
+        pointers = [results.pointer for results in current]
+        names = {name for each in pointers for name in (each.variant, each.about.algorithm)}
+        chosen = choose("algorithm or variant", args.reference, names) or ()
+        changes["reference_designs"] = (*settings.reference_designs, *chosen)
+    settings = settings.model_copy(update={key: new for key, new in changes.items() if new})
+    filters = Filters(args.variant, args.algorithm, args.device, args.target, args.workload)
+    return View.of(current, settings, filters)
+
+
+def _publish(args: Namespace, view: "View", store: "Store") -> None:
+    import json
+
+    from ..report.folder import write_report
+
+    folder = args.out or store.folder / "report"
+    written = write_report(view, folder, args.plot_format)
+    page = display_path(folder / "index.html")
+    if args.table or args.format:
+        note(f"Wrote {page}")
+    elif args.json:
+        print(json.dumps({"page": page, "files": [display_path(path) for path in written]}))
+    else:
+        print(f"Wrote {page}, with {len(written) - 1} files of plots and tables beside it.")

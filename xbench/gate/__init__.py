@@ -1,0 +1,1 @@
+"""`xbench compare`: what changed between two stores, and whether it is worse."""

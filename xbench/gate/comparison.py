@@ -1,0 +1,97 @@
+"""Pairs the results of two stores, and says what a reader must know of the comparison."""
+
+from collections.abc import Iterator, Sequence
+
+from ..metrics.spread import values_of
+from ..metrics.study import Study, describe_versions
+from ..model.record import Record
+from ..report.wording import excess, listed
+from ..store.results import Results
+from .change import Change, Comparison, place_of
+from .cycles import compare_cycles, compare_outcomes, outcome_word
+from .figures import FMAX, compare_figures, like_samples
+from .limits import Limits
+from .noise import chance_factor
+
+
+class _Notes:
+    """Each sentence once, with the results that it is about."""
+
+    def __init__(self) -> None:
+        self._subjects: dict[str, dict[str, None]] = {}
+
+    def add(self, sentence: str, record: Record) -> None:
+        self._subjects.setdefault(sentence, {})[" on ".join(place_of(record))] = None
+
+    def written(self) -> list[str]:
+        return [f"{words} ({listed(list(names), 3)})" for words, names in self._subjects.items()]
+
+
+def compare(
+    base: Sequence[Results], head: Sequence[Results], limits: Limits, base_name: str = "the base"
+) -> Comparison:
+    before, after = _by_place(base), _by_place(head)
+    changes: list[Change] = []
+    notes = _Notes()
+    for place in sorted(before.keys() | after.keys()):
+        if place not in after:
+            changes.append(Change(*place, "results", "vanished", outcome_word(before[place].best)))
+        elif place not in before:
+            changes.append(Change(*place, "results", "new", None, outcome_word(after[place].best)))
+        else:
+            changes += _compare_pair(before[place], after[place], limits, notes)
+    study = Study.of(head)
+    for build in study.builds:
+        if build in study.stale and not build.imported:
+            notes.add("Simulation and implementation are of different sources.", build.record)
+        if build.over_budget:
+            notes.add(f"Over budget: {excess(build)}.", build.record)
+    return Comparison(base_name, changes, notes.written())
+
+
+def _by_place(current: Sequence[Results]) -> dict[tuple[str, str], Results]:
+    return {place_of(each.pointer): each for each in current}
+
+
+def _compare_pair(base: Results, head: Results, limits: Limits, notes: _Notes) -> Iterator[Change]:
+    old, new = base.best, head.best
+    yield compare_outcomes(old, new)
+    if old.fault or new.fault:
+        return
+    if old.versions != new.versions:
+        was, now = (describe_versions(each.versions) or "unknown" for each in (old, new))
+        notes.add(f"A tool's version changed, from {was} to {now}; figures move with it.", new)
+    yield from compare_cycles(old, new)
+    if new.kind != "implementation":
+        return
+    for aspect in ("device", "tool"):
+        was, now = getattr(old, aspect), getattr(new, aspect)
+        if was != now:
+            detail = "Fmax and area are not compared"
+            yield Change(*place_of(new), aspect, "unlike", was, now, detail=detail)
+            return
+    if old.basis != new.basis:
+        notes.add(f"The basis of the figures changed, from {old.basis} to {new.basis}.", new)
+    samples = like_samples(base, head)
+    if samples is None:
+        notes.add("The two sides share no settings, so their best trials are compared.", new)
+    before, after = samples or ([old], [new])
+    if rule := _plain_rule(before, after, limits):
+        notes.add(rule, new)
+    yield from compare_figures(before, after, limits)
+
+
+def _plain_rule(base: list[Record], head: list[Record], limits: Limits) -> str | None:
+    """Why noise has no say, where it has none."""
+    fmax, area = f"Fmax {limits.fmax_percent:g}%", f"area {limits.area_percent:g}%"
+    before, after = values_of(base, FMAX), values_of(head, FMAX)
+    if "imported" in (base[0].basis, head[0].basis):
+        return f"Imported rows have no seeds, so plain percentage limits apply: {fmax}, {area}."
+    if not (before and after):
+        return f"There are no placement seeds, so the plain percentage limit applies: {area}."
+    if chance_factor(before, after) is None:
+        return (
+            f"Too few seeds to measure the noise, so plain percentage limits apply: {fmax}, "
+            f"{area}. Run both sides with --seeds 5."
+        )
+    return None

@@ -1,0 +1,19 @@
+"""The `[compare]` table of `xbench.toml`."""
+
+from pydantic import NonNegativeFloat
+
+from ..manifest.config import load_config
+from ..manifest.validation import validate
+from ..model.settings import Settings
+
+
+class Limits(Settings):
+    """In percent. A smaller change never fails; with enough seeds, noise can allow a larger one."""
+
+    fmax_percent: NonNegativeFloat = 5.0
+    area_percent: NonNegativeFloat = 5.0
+
+
+def load_limits() -> Limits:
+    config = load_config()
+    return validate(Limits, config.study.compare, config.study_file, "compare")

@@ -1,0 +1,103 @@
+"""How the figures of one variant vary from trial to trial."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from statistics import median
+from typing import NamedTuple, Self, TypeVar
+
+from ..model.record import Record
+from ..store.results import Results, merit
+
+Point = TypeVar("Point")
+
+
+@dataclass(frozen=True)
+class Spread:
+    count: int
+    least: float
+    median: float
+    most: float
+
+    @classmethod
+    def of(cls, values: list[float]) -> Self | None:
+        """None for fewer than two values."""
+        if len(values) < 2:
+            return None
+        return cls(len(values), min(values), median(values), max(values))
+
+
+def seed_siblings(results: Results, record: Record) -> list[Record]:
+    """The finished trials that differ from `record` in their seed at most."""
+    finished = [each for each in results.records if not each.fault]
+    return [each for each in finished if settings_of(each) == settings_of(record)]
+
+
+def settings_of(record: Record) -> tuple[str, float | None] | None:
+    return (record.trial.strategy, record.trial.frequency) if record.trial else None
+
+
+def values_of(records: Iterable[Record], metric: str) -> list[float]:
+    found = (record.value(metric) for record in records if not record.fault)
+    return [value for value in found if value is not None]
+
+
+def seed_spread(results: Results, record: Record) -> Spread | None:
+    """Of Fmax, over the seeds tried with the settings of `record`."""
+    return Spread.of(values_of(seed_siblings(results, record), "fmax_mhz"))
+
+
+def in_search_order(results: Results) -> list[Record]:
+    """The latest sweep's trials as its search proposed them, then any others."""
+    place = {trial: index for index, trial in enumerate(results.pointer.sequence)}
+
+    def order(record: Record) -> tuple[int, str, int, float]:
+        trial = record.trial
+        if trial is None:
+            return (len(place), "", 0, 0)
+        return (place.get(trial, len(place)), trial.strategy, trial.seed, trial.frequency or 0)
+
+    return sorted(results.records, key=order)
+
+
+class Progress(NamedTuple):
+    record: Record
+    cpu_s: float
+    """Of the steps that no earlier trial had run."""
+    total_cpu_s: float
+    best: Record
+    """So far, by the sweep's own goal."""
+
+
+def progress(results: Results) -> list[Progress]:
+    """Trial by trial. A step that trials share, such as their synthesis, is paid for once."""
+    paid: set[str] = set()
+    found: list[Progress] = []
+    goal = results.pointer.goal
+    for record in in_search_order(results):
+        fresh = {step.key: step.cpu_s for step in record.evidence if step.key not in paid}
+        paid.update(fresh)
+        cost = sum(fresh.values())
+        total, best = (found[-1].total_cpu_s, found[-1].best) if found else (0.0, record)
+        best = record if merit(record, goal) > merit(best, goal) else best
+        found.append(Progress(record, cost, total + cost, best))
+    return found
+
+
+def pareto_front(
+    points: Iterable[Point], place: Callable[[Point], tuple[float, float]]
+) -> list[Point]:
+    """Those that no other beats in both area and speed, smallest first. `place` gives the two."""
+    front: list[Point] = []
+    for point in sorted(points, key=lambda point: (place(point)[0], -place(point)[1])):
+        if not front or place(point)[1] > place(front[-1])[1] or place(point) == place(front[-1]):
+            front.append(point)
+    return front
+
+
+def area_and_fmax(record: Record) -> tuple[float, float]:
+    return (record.value(record.area_metric) or 0, record.value("fmax_mhz") or 0)
+
+
+def trial_front(results: Results) -> list[Record]:
+    routed = [each for each in results.records if not each.fault and all(area_and_fmax(each))]
+    return pareto_front(routed, area_and_fmax)

@@ -1,0 +1,233 @@
+"""The store's current results, joined: each implementation with the cycles of its circuit."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple, Self
+
+from ..model.outcome import Timing
+from ..model.record import About, Record
+from ..store.results import Results
+from .throughput import Case, bits_per_cycle, by_case, equal_parts_bits_per_cycle, mbps, ratio
+
+UNCHECKED = "unchecked"
+
+Verified = Literal["yes", "no", "imported"]
+
+
+class Platform(NamedTuple):
+    """Figures are ranked together only where all of this is the same."""
+
+    device: str
+    tool: str
+    version: str
+    basis: str
+    area_metric: str
+    corner: str
+
+    @classmethod
+    def of(cls, record: Record) -> Self:
+        return cls(
+            record.device,
+            record.tool,
+            describe_versions(record.versions),
+            record.basis or "",
+            record.area_metric,
+            record.corner,
+        )
+
+
+def describe_versions(versions: dict[str, str]) -> str:
+    return ", ".join(f"{tool} {version}" for tool, version in sorted(versions.items()))
+
+
+@dataclass(frozen=True, eq=False)
+class Circuit:
+    """A variant's verdict and cycles: from a harness, or from the row of an imported table."""
+
+    record: Record
+    about: About
+
+    @property
+    def variant(self) -> str:
+        return self.record.variant
+
+    @property
+    def imported(self) -> bool:
+        return self.record.basis == "imported"
+
+    @property
+    def failed(self) -> bool:
+        return self.record.fault is not None
+
+    @property
+    def verified(self) -> Verified:
+        if self.failed:
+            return "no"
+        return "imported" if self.imported else "yes" if self.record.verified else "no"
+
+    @property
+    def doubt(self) -> str:
+        """Why it is not verified: `unchecked`, or the failure."""
+        if self.verified != "no":
+            return ""
+        return self.record.status if self.failed else UNCHECKED
+
+    @cached_property
+    def timings(self) -> dict[Case, Timing]:
+        return by_case(self.record.timings, "new")
+
+    @cached_property
+    def reused_key_timings(self) -> dict[Case, Timing]:
+        return by_case(self.record.timings, "reused")
+
+    @cached_property
+    def rates(self) -> dict[Case, float]:
+        """Bits per cycle. A circuit that failed has none."""
+        found = ((case, bits_per_cycle(timing)) for case, timing in self.timings.items())
+        return {} if self.failed else {case: rate for case, rate in found if rate}
+
+
+@dataclass(frozen=True, eq=False)
+class Build:
+    """One variant on one target. Every figure is that of its best trial."""
+
+    results: Results
+    record: Record
+    about: About
+    circuit: Circuit | None
+
+    @property
+    def variant(self) -> str:
+        return self.record.variant
+
+    @property
+    def target(self) -> str:
+        return self.results.pointer.target
+
+    @cached_property
+    def platform(self) -> Platform:
+        return Platform.of(self.record)
+
+    @cached_property
+    def fmax_mhz(self) -> float | None:
+        return None if self.record.fault else self.record.value("fmax_mhz")
+
+    @property
+    def fmax_is_estimate(self) -> bool:
+        figure = self.record.metrics.get("fmax_mhz") if self.fmax_mhz else None
+        return figure is not None and (
+            self.record.basis == "estimate" or figure.method.startswith("estimate")
+        )
+
+    @property
+    def imported(self) -> bool:
+        """Its sources are unknown."""
+        return self.record.basis == "imported" or self.record.digest.startswith("imported-")
+
+    @cached_property
+    def area(self) -> float | None:
+        return self.record.value(self.record.area_metric)
+
+    @property
+    def rankable(self) -> bool:
+        return bool(self.fmax_mhz and self.circuit and self.circuit.verified != "no")
+
+    def mbps(self, case: Case) -> float | None:
+        return mbps(self.circuit.rates.get(case), self.fmax_mhz) if self.circuit else None
+
+    def mbps_per_area(self, case: Case) -> float | None:
+        return ratio(self.mbps(case), self.area)
+
+    def equal_parts_mbps(self, workload: str) -> float | None:
+        if self.circuit is None or self.circuit.failed:
+            return None
+        return mbps(equal_parts_bits_per_cycle(self.circuit.timings, workload), self.fmax_mhz)
+
+    @property
+    def over_budget(self) -> dict[str, tuple[float, int]]:
+        """What it uses and what it may use, for each metric that exceeds the budget."""
+        used = {metric: self.record.value(metric) for metric in self.about.budget}
+        return {
+            metric: (value, self.about.budget[metric])
+            for metric, value in used.items()
+            if value is not None and value > self.about.budget[metric]
+        }
+
+
+@dataclass(frozen=True)
+class Study:
+    builds: tuple[Build, ...] = ()
+    circuits: tuple[Circuit, ...] = ()
+    stale: frozenset[Build] = field(default_factory=frozenset)
+    """Builds of other sources than those that their variant was last simulated with."""
+
+    @classmethod
+    def of(cls, current: Iterable[Results], reference_designs: Iterable[str] = ()) -> Self:
+        """`reference_designs` marks algorithms or variants, besides those that mark themselves."""
+        marked = {name.casefold() for name in reference_designs}
+        best = [(results, results.best, _about(results, marked)) for results in current]
+        simulated = {
+            record.variant: Circuit(record, about)
+            for _, record, about in best
+            if record.kind == "simulation"
+        }
+        builds, stale, circuits = [], [], list(simulated.values())
+        for results, record, about in best:
+            if record.kind != "implementation":
+                continue
+            circuit = simulated.get(record.variant)
+            if record.timings:
+                circuit = Circuit(record, about)
+                circuits.append(circuit)
+            elif circuit and circuit.record.digest != record.digest:
+                build = Build(results, record, about, None)
+                builds.append(build)
+                if build.fmax_mhz and circuit.timings:
+                    stale.append(build)
+                continue
+            builds.append(Build(results, record, about, circuit))
+        builds.sort(
+            key=lambda build: (natural_order(build.variant), build.target, build.record.corner)
+        )
+        circuits.sort(key=lambda circuit: (natural_order(circuit.variant), circuit.imported))
+        return cls(tuple(builds), tuple(circuits), frozenset(stale))
+
+    def __bool__(self) -> bool:
+        return bool(self.builds or self.circuits)
+
+    @cached_property
+    def platforms(self) -> dict[Platform, list[Build]]:
+        """Measured platforms first, then imported ones."""
+        found: dict[Platform, list[Build]] = {}
+        for build in self.builds:
+            found.setdefault(build.platform, []).append(build)
+        order = sorted(found, key=lambda platform: (platform.basis == "imported", platform))
+        return {platform: found[platform] for platform in order}
+
+    @cached_property
+    def distinct_circuits(self) -> list[Circuit]:
+        """An imported table repeats a variant's cycles for each device; they count once."""
+        found: dict[object, Circuit] = {}
+        for circuit in self.circuits:
+            found.setdefault((circuit.variant, circuit.imported, circuit.record.timings), circuit)
+        return list(found.values())
+
+    @cached_property
+    def algorithms(self) -> list[str]:
+        names = {build.about.algorithm for build in self.builds}
+        names |= {circuit.about.algorithm for circuit in self.circuits}
+        return sorted(names, key=natural_order)
+
+
+def _about(results: Results, marked: set[str]) -> About:
+    about = results.pointer.about
+    if {about.algorithm.casefold(), results.pointer.variant.casefold()} & marked:
+        return about.model_copy(update={"reference_design": True})
+    return about
+
+
+def natural_order(name: str) -> tuple[str, str]:
+    """`v2` before `v10`, whatever the letter case."""
+    return (re.sub(r"\d+", lambda digits: digits[0].zfill(12), name.casefold()), name)

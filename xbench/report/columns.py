@@ -1,0 +1,116 @@
+"""The columns, cells and notes that several tables share."""
+
+from collections.abc import Iterable, Iterator
+
+from ..metrics.study import UNCHECKED, Build, Circuit, Platform
+from ..metrics.throughput import LONG, Case, Size, size_order
+from ..model.outcome import Timing
+from ..model.record import About
+from .table import Cell, Column, Fold, Row
+from .view import View
+from .wording import listed, metric_name, platform_name, size_name, unit_name
+
+VARIANT = Column("variant", "variant")
+DEVICE = Column("device")
+TOOL = Column("tool")
+WORKLOAD = Column("workload", "workload")
+SIZE = Column("size", "size")
+VERIFIED = Column("verified", "verified", optional=True)
+DOUBT = Column("doubt", "because", optional=True)
+PLACE = (Column("target"), Column("basis"), Column("version"), Column("corner"))
+REFERENCE = Column("reference")
+KIN = (Column("algorithm"), REFERENCE)
+FMAX_KIND = Column("fmax_kind", "Fmax is", optional=True)
+AREA = (Column("area", "area", "count"), Column("area_metric"))
+
+
+def yes_no(value: bool) -> str:
+    return "yes" if value else "no"
+
+
+def by_size(value: str) -> Fold:
+    def size(cell: Cell) -> Size:
+        return cell if isinstance(cell, int) else LONG
+
+    return Fold(
+        "size", value, lambda cell: size_name(size(cell)), lambda cell: size_order(size(cell))
+    )
+
+
+def about_cells(variant: str, about: About) -> dict[str, Cell]:
+    return {
+        "variant": variant,
+        "algorithm": about.algorithm,
+        "reference": yes_no(about.reference_design),
+    }
+
+
+def circuit_cells(circuit: Circuit) -> dict[str, Cell]:
+    verdict: dict[str, Cell] = {"verified": circuit.verified, "doubt": circuit.doubt or None}
+    return about_cells(circuit.variant, circuit.about) | verdict
+
+
+def platform_cells(platform: Platform) -> dict[str, Cell]:
+    return {name: value or None for name, value in platform._asdict().items()}
+
+
+def build_cells(build: Build) -> dict[str, Cell]:
+    cells = circuit_cells(build.circuit) if build.circuit else {}
+    cells |= about_cells(build.variant, build.about) | platform_cells(build.platform)
+    cells["fmax_kind"] = "estimate" if build.fmax_is_estimate else None
+    return cells | {"target": build.target, "area": build.area, "fmax_mhz": build.fmax_mhz}
+
+
+def case_cells(case: Case) -> dict[str, Cell]:
+    return {"workload": case.workload, "size": case.size}
+
+
+def build_row(build: Build, cells: dict[str, Cell]) -> Row:
+    return Row(build_cells(build) | cells, platform_name(build.platform), build.record)
+
+
+def circuit_row(circuit: Circuit, cells: dict[str, Cell]) -> Row:
+    return Row(circuit_cells(circuit) | cells, source=circuit.record)
+
+
+def builds_by_platform(view: View) -> Iterator[Build]:
+    for builds in view.study.platforms.values():
+        yield from builds
+
+
+def shown_timings(view: View, circuit: Circuit) -> Iterator[tuple[Case, Timing]]:
+    return ((case, timing) for case, timing in circuit.timings.items() if view.shows(case))
+
+
+def area_unit(view: View) -> str:
+    units = {unit_name(platform.area_metric) for platform in view.study.platforms}
+    return " or ".join(sorted(units)) or "LUT"
+
+
+def area_note(view: View) -> list[str]:
+    metrics = sorted({metric_name(platform.area_metric) for platform in view.study.platforms})
+    if len(metrics) < 2:
+        return [f"Area is in {name}." for name in metrics]
+    return [f"Area is in each device's own measure: {' or '.join(metrics)}."]
+
+
+def verdict_notes(circuits: Iterable[Circuit]) -> list[str]:
+    doubts = {circuit.doubt for circuit in circuits} - {""}
+    notes = []
+    if UNCHECKED in doubts:
+        notes.append("An unchecked variant was timed, but never compared with known answers.")
+    if doubts - {UNCHECKED}:
+        notes.append("A variant that failed verification has no throughput.")
+    return notes
+
+
+def stale_notes(stale: Iterable[Build]) -> list[str]:
+    names: dict[str, list[str]] = {}
+    for build in sorted(stale, key=lambda build: (build.variant, build.target)):
+        cause = (
+            "the sources behind imported figures are unknown"
+            if build.imported
+            else "the cycles and the Fmax are of different sources. Run both halves again"
+        )
+        names.setdefault(cause, []).append(f"{build.variant} on {build.target}")
+    return [f"No throughput for {listed(builds)}: {cause}." for cause, builds in names.items()]

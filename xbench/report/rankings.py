@@ -1,0 +1,78 @@
+"""What the ranking tables and plots share."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from ..metrics.ranking import Ranked, cases_of, rank
+from ..metrics.study import Build, Platform
+from ..metrics.throughput import Case, case_order
+from . import columns as c
+from .table import Cell, Column, Row, Table
+from .view import View
+from .wording import listed, platform_name
+
+GAPS = "An algorithm with no figure has no rank, which moves those below it up."
+
+CaseScore = Callable[[Build, Case], float | None]
+
+_COLUMNS = (
+    c.DEVICE,
+    c.TOOL,
+    c.WORKLOAD,
+    c.SIZE,
+    Column("rank", "rank", "count"),
+    Column("algorithm", "algorithm"),
+    c.VARIANT,
+    Column("mbps", "Mbit/s", "real"),
+    *c.PLACE,
+    *c.AREA,
+    Column("mbps_per_area", "Mbit/s per area", "real", 3),
+    Column("fmax_mhz", kind="real"),
+    Column("verified"),
+    c.REFERENCE,
+)
+
+
+class Ranking(NamedTuple):
+    platform: Platform
+    case: Case
+    ranked: list[Ranked]
+
+    @property
+    def order(self) -> tuple[tuple[int, str], float]:
+        return case_order(self.case)
+
+
+def each_ranking(view: View, score: CaseScore = Build.mbps) -> Iterator[Ranking]:
+    """One for every platform, workload and size that has a variant to rank."""
+    for platform, builds in view.study.platforms.items():
+        for case in filter(view.shows, cases_of(builds)):
+            if ranked := rank(builds, partial(_score, score, case), view.settings.area_limit):
+                yield Ranking(platform, case, ranked)
+
+
+def _score(score: CaseScore, case: Case, build: Build) -> float | None:
+    return score(build, case)
+
+
+def notes(view: View) -> list[str]:
+    found = ["Each algorithm is ranked by its best variant. Equal figures share a rank."]
+    if view.settings.area_limit:
+        found.append(f"Only variants with an area of at most {view.settings.area_limit} count.")
+    unverified = [each.variant for each in view.study.circuits if each.verified == "no"]
+    if unverified:
+        found.append(f"Not verified, and so not ranked: {listed(unverified)}.")
+    return found
+
+
+def ranking_table(view: View, title: str, score: CaseScore) -> Table:
+    rows = []
+    for platform, case, ranked in each_ranking(view, score):
+        section = platform_name(platform)
+        for place, build, _ in ranked:
+            cells: dict[str, Cell] = {"rank": place, "mbps": build.mbps(case)}
+            cells["mbps_per_area"] = build.mbps_per_area(case)
+            cells |= c.build_cells(build) | c.case_cells(case)
+            rows.append(Row(cells, section, build.record))
+    return Table(title, _COLUMNS, rows, notes(view) + c.area_note(view))

@@ -1,0 +1,115 @@
+"""A table as people see it: one sheet per section, folded, with its figures written out."""
+
+from dataclasses import dataclass, field
+
+from ..model.record import Record
+from .table import Cell, Column, Fold, Row, Table
+from .wording import REFERENCE_MARK, marked, number, one_line
+
+_NAMES = ("variant", "algorithm")
+_REFERENCE_NOTE = f"{REFERENCE_MARK} A reference design."
+
+
+@dataclass(slots=True)
+class Line:
+    texts: list[str]
+    row: Row
+    """The first of the rows that were folded into it."""
+
+    @property
+    def reference(self) -> bool:
+        return self.row.cells.get("reference") == "yes"
+
+    @property
+    def unverified(self) -> bool:
+        return self.row.cells.get("verified") == "no"
+
+    @property
+    def source(self) -> Record | None:
+        return self.row.source
+
+
+@dataclass(frozen=True)
+class Sheet:
+    caption: str
+    columns: list[Column]
+    lines: list[Line] = field(default_factory=list)
+
+    @property
+    def headings(self) -> list[str]:
+        return [column.heading for column in self.columns]
+
+    @property
+    def numeric(self) -> list[bool]:
+        return [column.kind != "text" for column in self.columns]
+
+
+def sheets_of(table: Table) -> list[Sheet]:
+    sections: dict[str, list[Row]] = {}
+    for row in table.rows:
+        sections.setdefault(row.section, []).append(row)
+    return [_sheet(one_line(name), table, rows) for name, rows in sections.items()]
+
+
+def notes_of(table: Table) -> list[str]:
+    has_reference = any(row.cells.get("reference") == "yes" for row in table.rows)
+    return [one_line(note) for note in table.notes] + [_REFERENCE_NOTE] * has_reference
+
+
+def _sheet(caption: str, table: Table, rows: list[Row]) -> Sheet:
+    columns = [column for column in table.columns if column.heading]
+    if table.fold:
+        columns, rows = _folded(table.fold, columns, rows)
+    columns = [
+        column
+        for column in columns
+        if not column.optional or any(row.cells.get(column.key) not in (None, "") for row in rows)
+    ]
+    name = next((index for index, column in enumerate(columns) if column.key in _NAMES), None)
+    sheet = Sheet(caption, columns)
+    for row in rows:
+        line = Line([_written(row.cells.get(column.key), column) for column in columns], row)
+        if name is not None:
+            line.texts[name] = marked(line.texts[name], line.reference)
+        sheet.lines.append(line)
+    return sheet
+
+
+def _folded(fold: Fold, columns: list[Column], rows: list[Row]) -> tuple[list[Column], list[Row]]:
+    """Text cells tell rows apart; any other figure is taken from the row that has it."""
+    values = list(dict.fromkeys(row.cells[fold.by] for row in rows))
+    if fold.order:
+        values.sort(key=fold.order)
+    keys = {value: f"{fold.value} {value}" for value in values}
+    kept = [column for column in columns if column.key not in (fold.by, fold.value)]
+    identity = [column.key for column in kept if column.kind == "text"]
+    figures = [column.key for column in kept if column.kind != "text"]
+    merged: dict[object, Row] = {}
+    for row in rows:
+        cells = row.cells
+        same = (id(row.source), *map(cells.get, identity))
+        if same not in merged:
+            merged[same] = Row(dict(cells), row.section, row.source)
+        into = merged[same].cells
+        into[keys[cells[fold.by]]] = cells.get(fold.value)
+        for key in figures:
+            if into.get(key) is None:
+                into[key] = cells.get(key)
+    spread: list[Column] = []
+    for column in columns:
+        if column.key == fold.value:
+            spread += [
+                Column(key, one_line(fold.heading(value)), column.kind, column.decimals)
+                for value, key in keys.items()
+            ]
+        elif column.key != fold.by:
+            spread.append(column)
+    return spread, list(merged.values())
+
+
+def _written(value: Cell, column: Column) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, str):
+        return one_line(value)
+    return number(value, column.decimals if column.kind == "real" else None)

@@ -1,0 +1,134 @@
+"""What `xbench run` prints: one line per variant and target."""
+
+import json
+from collections.abc import Sequence
+
+from ..metrics.spread import seed_spread
+from ..metrics.study import Build, Circuit, Study
+from ..metrics.throughput import LONG, Case, size_order
+from ..store.results import Results
+from . import columns as c
+from .formats.json import plain_rows
+from .formats.text import aligned
+from .sheet import notes_of, sheets_of
+from .table import Cell, Column, ColumnKind, Row, Table
+from .tables.cycles import TABLE as CYCLES
+from .tables.implementation import TABLE as IMPLEMENTATION
+from .tables.throughput import TABLE as THROUGHPUT
+from .view import View
+from .wording import excess, metric_name, number, platform_name, size_name
+
+
+def summarize(results: Sequence[Results], as_json: bool) -> str:
+    """With no newline at its end. The JSON holds the rows of the three default tables."""
+    view = View.of(results)
+    if as_json:
+        return json.dumps(_as_data(view), indent=1)
+    study = view.study
+    built = {build.circuit for build in study.builds}
+    blocks = [_builds(builds) for builds in study.platforms.values()]
+    if unbuilt := [circuit for circuit in study.circuits if circuit not in built]:
+        blocks.append(_circuits(unbuilt))
+    notes = dict.fromkeys(note for table in blocks for note in notes_of(table))
+    notes |= dict.fromkeys(c.verdict_notes(study.circuits) + c.stale_notes(study.stale))
+    return "\n\n".join(filter(None, [*map(_written, blocks), "\n".join(notes)]))
+
+
+def _as_data(view: View) -> dict[str, object]:
+    tables = (IMPLEMENTATION, THROUGHPUT, CYCLES)
+    data: dict[str, object] = {kind.name: plain_rows(kind.build(view)) for kind in tables}
+    return data | {"verification": _verdicts(view.study)}
+
+
+def _verdicts(study: Study) -> list[dict[str, Cell]]:
+    return [
+        {"variant": each.variant, "verified": each.verified, "status": each.record.status}
+        for each in study.circuits
+    ]
+
+
+def _written(table: Table) -> str:
+    (sheet,) = sheets_of(table)
+    lines = [line.texts for line in sheet.lines]
+    return f"{table.title}\n{aligned(sheet.headings, lines, sheet.numeric)}"
+
+
+def _main_workload(circuit: Circuit) -> str | None:
+    """Plaintext, unless the circuit only hashes or names its own workloads."""
+    return next((case.workload for case in circuit.timings), None)
+
+
+def _main_cases(circuit: Circuit | None) -> list[Case]:
+    if circuit is None:
+        return []
+    return [case for case in circuit.timings if case.workload == _main_workload(circuit)]
+
+
+def _size_columns(circuits: list[Circuit], kind: ColumnKind) -> tuple[str, list[Column]]:
+    """The workload's name, where all have the same, and a column for each size."""
+    cases = {case for circuit in circuits for case in _main_cases(circuit)}
+    workloads = {case.workload for case in cases}
+    sizes = sorted({case.size for case in cases}, key=size_order)
+    columns = [Column(str(size), size_name(size), kind) for size in sizes]
+    if len(workloads) > 1:
+        return "", [c.WORKLOAD, *columns]
+    return "".join(f"{workload.upper()} " for workload in workloads), columns
+
+
+def _verdict(circuit: Circuit) -> str:
+    return f"no ({circuit.doubt})" if circuit.doubt else circuit.verified
+
+
+def _builds(builds: list[Build]) -> Table:
+    platform = builds[0].platform
+    circuits = [build.circuit for build in builds if build.circuit and build.fmax_mhz]
+    workload, sizes = _size_columns(circuits, "real")
+    resources = dict.fromkeys(("luts", platform.area_metric, "ffs"))
+    columns = (
+        c.VARIANT,
+        *(Column(name, metric_name(name), "count") for name in resources),
+        *(Column(name, metric_name(name), "count", optional=True) for name in ("brams", "dsps")),
+        Column("fmax_mhz", "Fmax (MHz)", "real", 2),
+        c.FMAX_KIND,
+        Column("spread", "over seeds", optional=True),
+        Column("status", "status"),
+        c.VERIFIED,
+        *sizes,
+        Column("over_budget", "over budget", optional=True),
+    )
+    targets = ", ".join(sorted({build.target for build in builds}))
+    title = f"{targets}: {platform_name(platform, version=False)}"
+    title += f"; {workload}throughput in Mbit/s" if sizes else ""
+    return Table(title, columns, [_build_row(build) for build in builds])
+
+
+def _build_row(build: Build) -> Row:
+    record, circuit = build.record, build.circuit
+    cells = c.build_cells(build) | {"status": record.status, "over_budget": excess(build)}
+    cells |= {name: record.value(name) for name in ("luts", "ffs", record.area_metric)}
+    cells |= {name: record.value(name) or None for name in ("brams", "dsps")}
+    if spread := seed_spread(build.results, record):
+        least, most = number(spread.least, 1), number(spread.most, 1)
+        cells["spread"] = f"{least} to {most} ({spread.count})"
+    if circuit:
+        cells |= {"verified": _verdict(circuit), "workload": _main_workload(circuit)}
+        cells |= {str(case.size): build.mbps(case) for case in _main_cases(circuit)}
+    return Row(cells)
+
+
+def _circuits(circuits: list[Circuit]) -> Table:
+    workload, sizes = _size_columns(
+        [circuit for circuit in circuits if not circuit.failed], "count"
+    )
+    block = Column("block_bits", "block (bits)", "count", optional=True)
+    rows = []
+    for circuit in circuits:
+        cells = c.circuit_cells(circuit) | {"verified": _verdict(circuit)}
+        cells["workload"] = _main_workload(circuit)
+        for case in [] if circuit.failed else _main_cases(circuit):
+            cells[str(case.size)] = circuit.timings[case].cycles
+            if case.size == LONG:
+                cells["block_bits"] = circuit.timings[case].block_bits
+        rows.append(Row(cells))
+    title = f"Simulation; {workload}cycles (long: per block)" if sizes else "Simulation"
+    return Table(title, (c.VARIANT, c.VERIFIED, *sizes, block), rows)

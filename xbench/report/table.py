@@ -1,0 +1,68 @@
+"""A table, apart from any format: rows of plain values, and how people should see them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ..model.record import Record
+from .view import View
+
+Cell = str | int | float | None
+ColumnKind = Literal["text", "count", "real"]
+
+
+@dataclass(frozen=True)
+class Column:
+    key: str
+    """Its name in CSV, JSON and data frames."""
+    heading: str = ""
+    """Its name for people. With none, only programs get the column."""
+    kind: ColumnKind = "text"
+    decimals: int = 1
+    optional: bool = False
+    """People do not see it where it is empty."""
+    for_programs: bool = True
+
+
+@dataclass(slots=True)
+class Row:
+    cells: dict[str, Cell]
+    section: str = ""
+    """People see each section, such as a device, as a table of its own."""
+    source: Record | None = None
+    """The record behind its figures."""
+
+
+@dataclass(frozen=True)
+class Fold:
+    """For people, rows that differ only in `by` become one, with a column for each value of it."""
+
+    by: str
+    value: str
+    heading: Callable[[Cell], str] = str
+    order: Callable[[Cell], float] | None = None
+    """Of the new columns; without it, the order in which the rows name them."""
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: tuple[Column, ...]
+    rows: list[Row]
+    notes: list[str] = field(default_factory=list)
+    fold: Fold | None = None
+
+    @property
+    def data_columns(self) -> list[Column]:
+        return [column for column in self.columns if column.for_programs]
+
+
+@dataclass(frozen=True)
+class TableKind:
+    """Each module of `report.tables` has one, named `TABLE`."""
+
+    name: str
+    summary: str
+    position: int
+    """Tables are listed by rising position."""
+    build: Callable[[View], Table]

@@ -1,0 +1,57 @@
+"""What each variant is."""
+
+from ...metrics.study import Circuit
+from ...metrics.throughput import LONG, Case
+from ...model.record import About, Record
+from .. import columns as c
+from ..table import Cell, Column, Row, Table, TableKind
+from ..view import View
+
+_LANGUAGES = {"verilog": "Verilog", "systemverilog": "SystemVerilog", "vhdl": "VHDL"}
+_BLOCKS = {"pt": "PT", "ad": "AD", "hash": "hash"}
+
+_COLUMNS = (
+    c.VARIANT,
+    Column("algorithm", "algorithm"),
+    Column("language", "language", optional=True),
+    Column("bus_bits", "bus (bits)", "count", optional=True),
+    *(
+        Column(f"{workload}_block_bits", f"{name} block (bits)", "count", optional=True)
+        for workload, name in _BLOCKS.items()
+    ),
+    Column("hash", "hash", optional=True),
+    Column("random_bits_per_block", "random bits per block", "count", optional=True),
+    c.VERIFIED,
+    c.DOUBT,
+    Column("description", "description", optional=True),
+    c.REFERENCE,
+)
+
+
+def _row(record: Record, about: About, circuit: Circuit | None) -> Row:
+    cells: dict[str, Cell] = c.about_cells(record.variant, about)
+    cells["language"] = ", ".join(_LANGUAGES.get(name, name) for name in about.languages) or None
+    cells["description"] = about.description or None
+    cells |= {name: record.value(name) for name in ("bus_bits", "random_bits_per_block")}
+    if circuit:
+        cells |= c.circuit_cells(circuit)
+        for workload in _BLOCKS:
+            if timing := circuit.timings.get(Case(workload, LONG)):
+                cells[f"{workload}_block_bits"] = timing.block_bits
+        if circuit.timings:
+            cells["hash"] = c.yes_no(any(case.workload == "hash" for case in circuit.timings))
+    return Row(cells, source=record)
+
+
+def _build(view: View) -> Table:
+    rows = [_row(each.record, each.about, each) for each in view.study.distinct_circuits]
+    described = {(each.variant, each.imported) for each in view.study.circuits}
+    for build in view.study.builds:
+        identity = (build.variant, build.imported)
+        if build.circuit is None and identity not in described:
+            described.add(identity)
+            rows.append(_row(build.record, build.about, None))
+    return Table("Features", _COLUMNS, rows, ["'hash' says whether a hash was timed."])
+
+
+TABLE = TableKind("features", "language, bus width, block sizes and hash support", 10, _build)

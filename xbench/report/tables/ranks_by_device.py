@@ -1,0 +1,38 @@
+"""How ranks move from one device to another."""
+
+from .. import columns as c
+from .. import rankings
+from ..table import Cell, Column, Fold, Row, Table, TableKind
+from ..view import View
+from ..wording import platform_names
+
+_COLUMNS = (
+    c.WORKLOAD,
+    c.SIZE,
+    Column("algorithm", "algorithm"),
+    c.DEVICE,
+    c.TOOL,
+    Column("rank", "rank", "count"),
+    Column("variant"),
+    Column("mbps", kind="real"),
+    Column("verified"),
+    *c.PLACE,
+    Column("platform", for_programs=False),
+    c.REFERENCE,
+)
+
+
+def _build(view: View) -> Table:
+    found = list(rankings.each_ranking(view))
+    names = platform_names({platform for platform, _, _ in found})
+    found.sort(key=lambda ranking: ranking.order)
+    rows = []
+    for platform, case, ranked in found if len(names) > 1 else []:
+        for rank, build, mbps in ranked:
+            cells: dict[str, Cell] = {"rank": rank, "mbps": mbps, "platform": names[platform]}
+            rows.append(Row(c.build_cells(build) | c.case_cells(case) | cells))
+    notes = ["Each device and tool has a ranking of its own.", *rankings.notes(view), rankings.GAPS]
+    return Table("Ranks across devices", _COLUMNS, rows, notes, Fold("platform", "rank"))
+
+
+TABLE = TableKind("ranks-by-device", "each algorithm's rank on each device", 130, _build)

@@ -1,0 +1,75 @@
+"""Throughput for every workload and size."""
+
+from collections.abc import Iterator
+
+from ...metrics.study import Build, Circuit
+from ...metrics.throughput import LONG, Case
+from ...model.harness import STANDARD_SIZES
+from .. import columns as c
+from ..table import Column, Row, Table, TableKind
+from ..view import View
+from ..wording import platform_name
+
+_COLUMNS = (
+    c.VARIANT,
+    c.DEVICE,
+    c.TOOL,
+    c.WORKLOAD,
+    c.SIZE,
+    Column("cycles", kind="count"),
+    Column("mbps", "Mbit/s", "real"),
+    c.VERIFIED,
+    *c.PLACE,
+    Column("block_bits", kind="count"),
+    Column("fmax_mhz", kind="real"),
+    Column("equal_parts_mbps", "long, equal parts", "real", optional=True),
+    c.DOUBT,
+    *c.KIN,
+)
+
+_UNEQUAL_BLOCKS = (
+    "A combined long throughput is the sum of the two block sizes over the sum of their cycles. "
+    "Where the block sizes differ, equal amounts of both tend to the 'equal parts' figure instead."
+)
+
+
+def _cases(view: View, circuit: Circuit) -> list[Case]:
+    """A circuit that failed before it was timed still gets rows, which say so."""
+    untimed = [Case("pt", LONG), *(Case("pt", size) for size in reversed(STANDARD_SIZES))]
+    cases = list(circuit.timings) or (untimed if circuit.verified == "no" else [])
+    return list(filter(view.shows, cases))
+
+
+def _rows(view: View, circuit: Circuit, build: Build | None) -> Iterator[Row]:
+    shared = c.build_cells(build) if build else c.circuit_cells(circuit)
+    section = platform_name(build.platform) if build else "Not implemented"
+    source = build.record if build else circuit.record
+    for case in _cases(view, circuit):
+        cells = shared | c.case_cells(case)
+        if timing := circuit.timings.get(case):
+            cells["cycles"], cells["block_bits"] = timing.cycles, timing.block_bits
+        if build:
+            cells["mbps"] = build.mbps(case)
+            if case.size == LONG:
+                cells["equal_parts_mbps"] = build.equal_parts_mbps(case.workload)
+        yield Row(cells, section, source)
+
+
+def _build(view: View) -> Table:
+    study = view.study
+    clocked = {build.circuit for build in study.builds if build.fmax_mhz}
+    built = {build.circuit for build in study.builds}
+    rows: list[Row] = []
+    for build in c.builds_by_platform(view):
+        if build.circuit and (build.fmax_mhz or build.circuit not in clocked):
+            rows += _rows(view, build.circuit, build)
+    for circuit in study.circuits:
+        if circuit not in built:
+            rows += _rows(view, circuit, None)
+    notes = c.verdict_notes(study.circuits) + c.stale_notes(study.stale)
+    if any(row.cells.get("equal_parts_mbps") for row in rows):
+        notes.append(_UNEQUAL_BLOCKS)
+    return Table("Throughput (Mbit/s)", _COLUMNS, rows, notes, c.by_size("mbps"))
+
+
+TABLE = TableKind("throughput", "Mbit/s for every workload and size", 30, _build)

@@ -1,0 +1,130 @@
+"""What a report is asked to show: the study after its filters, and the report's settings."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+from typing import Self
+
+from pydantic import PositiveInt
+
+from ..errors import InputError
+from ..manifest.config import load_config
+from ..manifest.schema import Names
+from ..manifest.validation import validate
+from ..metrics.study import Build, Circuit, Platform, Study
+from ..metrics.throughput import WORKLOADS, Case
+from ..model.settings import Settings
+from ..store.results import Results
+from ..text import unknown
+
+
+class ReportSettings(Settings):
+    """The `[report]` table of `xbench.toml`."""
+
+    title: str = "Benchmark report"
+    area_limit: PositiveInt | None = None
+    reference_designs: Names = ()
+    reference_device: str | None = None
+
+
+def load_report_settings() -> ReportSettings:
+    config = load_config()
+    return validate(ReportSettings, config.study.report, config.study_file, "report")
+
+
+@dataclass(frozen=True)
+class Filters:
+    """Names, in any letter case, or patterns with `*`. Nothing named means everything."""
+
+    variants: Sequence[str] = ()
+    algorithms: Sequence[str] = ()
+    devices: Sequence[str] = ()
+    targets: Sequence[str] = ()
+    workloads: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class View:
+    study: Study
+    whole: Study
+    """Before the filters. Colours come from it, so that a filter changes none."""
+    settings: ReportSettings
+    workloads: frozenset[str] | None = None
+
+    @classmethod
+    def of(
+        cls,
+        current: Iterable[Results],
+        settings: ReportSettings | None = None,
+        filters: Filters | None = None,
+    ) -> Self:
+        settings, filters = settings or ReportSettings(), filters or Filters()
+        whole = Study.of(current, settings.reference_designs)
+        workloads = {case.workload for each in whole.circuits for case in each.timings}
+        shown = choose("workload", filters.workloads, workloads.union(WORKLOADS))
+        return cls(_filtered(whole, filters), whole, settings, shown)
+
+    def shows(self, case: Case) -> bool:
+        return self.workloads is None or case.workload in self.workloads
+
+    @property
+    def reference_platform(self) -> Platform | None:
+        """The one that the settings name by device or target, else the one with most variants."""
+        wanted = self.settings.reference_device
+        platforms = self.whole.platforms
+        if wanted:
+            names = {name for build in self.whole.builds for name in _place_names(build)}
+            chosen = choose("reference device", [wanted], names) or frozenset()
+            platforms = {
+                platform: builds
+                for platform, builds in platforms.items()
+                if any(chosen & _place_names(build) for build in builds)
+            }
+        return max(platforms, key=lambda platform: len(platforms[platform]), default=None)
+
+
+def choose(kind: str, wanted: Sequence[str], known: Iterable[str]) -> frozenset[str] | None:
+    """The known names that are wanted; None where none is asked for."""
+    if not wanted:
+        return None
+    names, chosen = set(known) - {""}, set()
+    for word in wanted:
+        folded = word.strip().casefold()
+        found = (
+            ({word} & names)
+            or {name for name in names if name.casefold() == folded}
+            or {name for name in names if fnmatchcase(name.casefold(), folded)}
+            or {name for name in names if kind == "variant" and name.endswith(f"-{word}")}
+        )
+        if not found:
+            raise InputError(unknown(kind, word, names))
+        chosen |= found
+    return frozenset(chosen)
+
+
+def _place_names(build: Build) -> set[str]:
+    return {build.record.device, build.target}
+
+
+def _filtered(study: Study, filters: Filters) -> Study:
+    everything: list[Build | Circuit] = [*study.builds, *study.circuits]
+    variants = choose("variant", filters.variants, (each.variant for each in everything))
+    algorithms = choose("algorithm", filters.algorithms, study.algorithms)
+    places = {name for build in study.builds for name in _place_names(build)}
+    devices = choose("device", filters.devices, places)
+    targets = choose("target", filters.targets, places)
+
+    def named(each: Build | Circuit) -> bool:
+        return (variants is None or each.variant in variants) and (
+            algorithms is None or each.about.algorithm in algorithms
+        )
+
+    def placed(build: Build) -> bool:
+        return all(names is None or names & _place_names(build) for names in (devices, targets))
+
+    builds = tuple(build for build in study.builds if named(build) and placed(build))
+    circuits = tuple(filter(named, study.circuits))
+    if devices or targets:
+        built = {build.circuit for build in builds}
+        circuits = tuple(circuit for circuit in circuits if circuit in built)
+    return replace(study, builds=builds, circuits=circuits, stale=study.stale.intersection(builds))

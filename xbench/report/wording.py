@@ -1,0 +1,96 @@
+"""How figures and names are written for people."""
+
+from collections import Counter
+from collections.abc import Collection
+from math import floor, log10
+
+from ..metrics.study import Build, Platform
+from ..metrics.throughput import LONG, Case, Size
+
+REFERENCE_MARK = "†"
+
+_METRICS = {
+    "luts": "LUTs",
+    "ffs": "FFs",
+    "les": "LEs",
+    "alms": "ALMs",
+    "area_um2": "µm²",
+    "brams": "BRAMs",
+    "dsps": "DSPs",
+    "fmax_mhz": "Fmax",
+}
+
+
+def metric_name(metric: str) -> str:
+    return _METRICS.get(metric, metric)
+
+
+def unit_name(metric: str) -> str:
+    """`LUT`, as in Mbit/s per LUT."""
+    return metric_name(metric).removesuffix("s") if metric in _METRICS else metric
+
+
+def number(value: float, decimals: int | None = None) -> str:
+    """With no `decimals` it is a count: whole if it can be. Small values keep two digits."""
+    if decimals is None:
+        return f"{value:.3f}".rstrip("0").rstrip(".") if abs(value) >= 0.1 else f"{value:.2g}"
+    if value:
+        decimals = max(decimals, min(6, 1 - floor(log10(abs(value)))))
+    return f"{value:.{decimals}f}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" + ("" if count == 1 else "s")
+
+
+def listed(names: list[str], most: int = 6) -> str:
+    shown = ", ".join(names[:most])
+    return shown if len(names) <= most else f"{shown} and {len(names) - most} more"
+
+
+def size_name(size: Size) -> str:
+    return LONG if size == LONG else f"{size} B"
+
+
+def case_name(case: Case) -> str:
+    size = "long messages" if case.size == LONG else f"{case.size} bytes"
+    return f"{case.workload.upper()}, {size}"
+
+
+def platform_name(platform: Platform, *, version: bool = True) -> str:
+    """`xc7a12t, vivado 2020.1, imported`. A routed result goes without saying."""
+    tool = platform.tool
+    if version and platform.version:
+        names_itself = platform.version.startswith(f"{tool} ") and "," not in platform.version
+        tool = platform.version if names_itself else f"{tool} ({platform.version})"
+    basis = "" if platform.basis == "routed" else platform.basis
+    return ", ".join(filter(None, (platform.device, platform.corner, tool, basis)))
+
+
+def platform_names(platforms: Collection[Platform]) -> dict[Platform, str]:
+    """Short names: with a version only where two would otherwise be the same."""
+    short = {platform: platform_name(platform, version=False) for platform in platforms}
+    repeats = Counter(short.values())
+    return {
+        platform: name if repeats[name] == 1 else platform_name(platform)
+        for platform, name in short.items()
+    }
+
+
+def marked(name: str, reference: bool) -> str:
+    return f"{name} {REFERENCE_MARK}" if reference else name
+
+
+def excess(build: Build) -> str:
+    """`LUTs 2150 > 2000`, for each metric over the budget."""
+    return "; ".join(
+        f"{metric_name(metric)} {number(used)} > {allowed}"
+        for metric, (used, allowed) in build.over_budget.items()
+    )
+
+
+def one_line(text: str) -> str:
+    """A user's text with no control characters, which would break a row or drive a terminal."""
+    if text.isprintable():
+        return text
+    return " ".join("".join(each if each.isprintable() else " " for each in text).split())

@@ -1,0 +1,1 @@
+"""Published results, from a spreadsheet into the store."""

@@ -1,0 +1,126 @@
+"""`xbench import TABLE.csv`: every row is checked before any is stored."""
+
+from pathlib import Path
+
+from ..errors import InputError
+from ..report.discovery import members
+from ..report.wording import counted
+from ..store.files import Store
+from ..text import decode_text, did_you_mean, display_path
+from . import forms
+from .form import Form, Imported
+from .spreadsheet import Spreadsheet, find_header, read_spreadsheet
+
+MAX_PROBLEMS_SHOWN = 10
+
+_WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
+
+
+def is_table(path: Path) -> bool:
+    """By its ending, or else by a header near its start."""
+    if path.is_dir():
+        return False
+    if path.suffix.lower() in (".csv", ".tsv", *_WORKBOOKS):
+        return True
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return find_header(decode_text(file.read(2**16)), _is_header) is not None
+
+
+def import_table(path: Path, store: Store) -> str:
+    """Store the table's rows, and say in a line what that changed."""
+    sheet = _open(path)
+    form = _form_of(sheet)
+    rows = _read_all(sheet, form)
+    before = [store.pointer(row.pointer.variant, row.pointer.target) for row in rows]
+    # Reports show only what a pointer names, so a disk that fills up with records shows nothing.
+    for row in rows:
+        store.add(row.record)
+    for row in rows:
+        store.point(row.pointer)
+    new = before.count(None)
+    same = sum(row.pointer == earlier for row, earlier in zip(rows, before, strict=True))
+    variants = counted(len({row.pointer.variant for row in rows}), "variant")
+    return (
+        f"{display_path(path)}: {counted(len(rows), 'row')} of {variants}; "
+        f"{new} new, {len(rows) - new - same} changed, {same} already stored."
+    ) + _unused_columns(sheet, form)
+
+
+def _forms() -> list[Form]:
+    return members(forms.__name__, "FORM")
+
+
+def _is_header(columns: set[str]) -> bool:
+    """Two of a form's own columns will do, so that one that is missing can be named."""
+    return any(len(columns.intersection(form.required)) >= 2 for form in _forms())
+
+
+def _open(path: Path) -> Spreadsheet:
+    if path.suffix.lower() in _WORKBOOKS:
+        raise InputError(f"{display_path(path)} is a workbook. Save its sheet as CSV first.")
+    sheet = read_spreadsheet(path, _is_header)
+    if sheet is None:
+        choices = "; or ".join(", ".join(form.required) for form in _forms())
+        raise InputError(
+            f"{display_path(path)} has no header row. Start it with one that names the columns "
+            f"{choices}."
+        )
+    return sheet
+
+
+def _form_of(sheet: Spreadsheet) -> Form:
+    def missing(form: Form) -> list[str]:
+        return [column for column in form.required if column not in sheet.headings]
+
+    form = min(_forms(), key=lambda form: len(missing(form)))
+    if missing(form):
+        raise InputError(
+            f"{display_path(sheet.path)}:{sheet.header_line}: the header has no column "
+            f"{' or '.join(missing(form))}. Add it, or rename the column that holds it."
+        )
+    if not sheet.lines:
+        raise InputError(f"{display_path(sheet.path)} has a header and no rows. Add some.")
+    return form
+
+
+def _read_all(sheet: Spreadsheet, form: Form) -> list[Imported]:
+    _unify_letter_case(sheet)
+    found: dict[tuple[str, str], tuple[int, Imported]] = {}
+    problems = []
+    for entry in sheet.entries:
+        try:
+            row = form.read(entry)
+            identity = (row.pointer.variant, row.pointer.target)
+            line, first = found.setdefault(identity, (entry.line, row))
+            if first.pointer != row.pointer:
+                raise entry.problem(
+                    f"line {line} gives other figures for the same variant, device and tool. "
+                    "Delete one, or rename it."
+                )
+        except InputError as problem:
+            problems.append(str(problem))
+    if problems:
+        hidden = len(problems) - MAX_PROBLEMS_SHOWN
+        more = [f"... and {counted(hidden, 'more bad row')}."] * (hidden > 0)
+        raise InputError("\n".join([*problems[:MAX_PROBLEMS_SHOWN], *more, "Nothing was stored."]))
+    return [row for _, row in found.values()]
+
+
+def _unify_letter_case(sheet: Spreadsheet) -> None:
+    """A device typed in two ways would split its ranking; the first spelling stands."""
+    for column in ("device", "tool", "algorithm"):
+        spellings: dict[str, str] = {}
+        for _, cells in sheet.lines:
+            if column in cells:
+                cells[column] = spellings.setdefault(cells[column].casefold(), cells[column])
+
+
+def _unused_columns(sheet: Spreadsheet, form: Form) -> str:
+    absent = [column for column in form.usual if column not in sheet.headings]
+    return "".join(
+        f" The column '{heading}' was not read.{did_you_mean(column, absent)}"
+        for column, heading in sheet.headings.items()
+        if not form.reads(column)
+    )
