@@ -70,15 +70,16 @@ def read_design(design: Design, library: str = "", clock_pins: str = "CLK") -> P
             )
     ports = _ports(result.output("ports.json"), result.output("tristate.txt"))
     gated = _names(result, "gated.txt")
-    clocks = _names(result, "clocks.txt") or gated
+    direct = _names(result, "clocks.txt")
+    clocks = direct or gated
     clock = _choose_clock(design, ports, clocks, gated, any_case=from_vhdl)
     return Elaboration(
         design=design,
         ports=ports,
         clocks=clocks,
         clock=clock,
-        falling_edge=clock in _names(result, "clocks.txt")
-        and clock not in _names(result, "rising.txt"),
+        falling_edge=clock in direct and clock not in _names(result, "rising.txt"),
+        gated=clocks != direct,
         notes=notes,
     )
 

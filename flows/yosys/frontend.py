@@ -11,17 +11,16 @@ from xbench.api import (
     InputError,
     StepResult,
     ToolFailure,
-    expect_success,
     log_tail,
     unknown,
 )
 
-from .verilog import IDENTIFIER, escaped, literal
+from .verilog import IDENTIFIER, escaped, literal, without_comments
 
 # Values travel in Verilog files, never in the script. Yosys's own `chparam` and `-D` know no
 # negative numbers or expressions, and cannot quote every string.
 _DEFINES = "xbench_defines.v"
-_PARAMETERS = "xbench_parameters.v"
+PARAMETERS_FILE = "xbench_parameters.v"
 _HOLDER = "xbench_parameters"
 
 _SLANG = (
@@ -39,7 +38,6 @@ _MISSING_PARAMETER = re.compile(
     r"(?:for defparam `|a parameter named '|^parameter '|local parameter ')\\?([\w$]+)"
 )
 _TOOL_FAULT = re.compile(r"^Assert |^ABC: |bad_alloc|No space left|No such command|open output")
-_COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -82,14 +80,16 @@ class Frontend:
             values = sorted(self.design.parameters.items())
             lines = [f"  .{name}({literal(value)})" for name, value in values]
             head = f"module {_HOLDER}; {escaped(self.top)}#(\n"
-            inputs[_PARAMETERS] = Blob.of(head + ",\n".join(lines) + ") dut (); endmodule\n")
+            inputs[PARAMETERS_FILE] = Blob.of(head + ",\n".join(lines) + ") dut (); endmodule\n")
         return inputs
 
     @property
     def script(self) -> str:
         design = self.design
         files = [source.name for source in design.sources]
-        files = [_DEFINES] * bool(design.defines) + files + [_PARAMETERS] * bool(design.parameters)
+        files = (
+            [_DEFINES] * bool(design.defines) + files + [PARAMETERS_FILE] * bool(design.parameters)
+        )
         root = _HOLDER if design.parameters else self.top
         if self.reader == "read_slang":
             command = f"{_SLANG} --top {root}"
@@ -121,7 +121,7 @@ class Frontend:
                 stage=result.name,
             )
         if error is None or result.exit_code != 1 or _TOOL_FAULT.search(error["what"]):
-            return expect_success(result)
+            raise result.crash(f"ended with exit code {result.exit_code}")
         self._blame_settings(error)
         status, cause = self._blame_design(error)
         raise DesignFailure(status, cause, stage=result.name, log=log_tail(log))
@@ -135,14 +135,14 @@ class Frontend:
             self._reject_top(what)
         parameter = _MISSING_PARAMETER.search(what)
         if parameter and parameter[1] in self.design.parameters:
-            ours = error["file"] == _PARAMETERS or _HOLDER in what
+            ours = error["file"] == PARAMETERS_FILE or _HOLDER in what
             if ours or parameter[1] not in self._declared_parameters():
                 self._reject_parameter(parameter[1])
         if "Module name in defparam" in what:
             # This is how read_verilog refuses a value for a localparam.
             for name in sorted(self.design.parameters.keys() - self._declared_parameters()):
                 self._reject_parameter(name)
-        if error["file"] == _PARAMETERS:
+        if error["file"] == PARAMETERS_FILE:
             names = sorted(self.design.parameters)
             name = names[min(max(int(error["line"]) - 2, 0), len(names) - 1)]
             value = literal(self.design.parameters[name])
@@ -168,7 +168,7 @@ class Frontend:
     def _code(self) -> dict[str, str]:
         """The HDL without comments. It serves suggestions only; Yosys gives the verdicts."""
         return {
-            file.name: _COMMENT.sub(lambda c: "\n" * c[0].count("\n"), file.content.text())
+            file.name: without_comments(file.content.text())
             for file in self.design.files
             if file.language != "data"
         }

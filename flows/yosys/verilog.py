@@ -5,6 +5,12 @@ import re
 from xbench.api import Expression, ParameterValue
 
 IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_$]*")
+_COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
+
+
+def without_comments(code: str) -> str:
+    """Every line keeps its number."""
+    return _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), code)
 
 
 def escaped(name: str) -> str:

@@ -30,6 +30,8 @@ class Elaboration(Frozen):
     """The one that the manifest names, else the only one."""
     falling_edge: bool = False
     """The registers of `clock` all take its falling edge."""
+    gated: bool = False
+    """`clocks` reach the registers only through logic."""
     notes: tuple[str, ...] = ()
 
 

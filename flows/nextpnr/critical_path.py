@@ -1,0 +1,78 @@
+"""nextpnr's critical path, in the user's own signal names."""
+
+import re
+from typing import Any
+
+from ..yosys.netlist import Bit, Netlist, Signal, place_of, user_place
+from .boundary import INSTANCE
+
+_MOST_ROWS = 30
+# What packing appends to the name of a cell or a net.
+_PACKED = re.compile(r"(?:_?\$.*|_DFFLC|_LC|_RAM|_DSP)$")
+
+Row = dict[str, str | float]
+
+
+def critical_path(segments: list[dict[str, Any]], netlist: Netlist) -> list[Row]:
+    """A row for each end, and for each net between them that kept a name or a line of source."""
+    rows: list[Row] = []
+    elapsed, levels, bit = 0.0, 0, None
+
+    def add(signal: Signal) -> None:
+        nonlocal levels
+        source = str(signal.place or "")
+        if rows and (rows[-1]["signal"], rows[-1]["source"]) == (signal.name, source):
+            levels += int(rows.pop()["cells passed"])
+        rows.append(
+            {
+                "ns": round(elapsed, 2),
+                "cells passed": levels,
+                "signal": signal.name,
+                "source": source,
+            }
+        )
+        levels = 0
+
+    for segment in segments:
+        levels += segment["type"] == "logic"
+        if "net" in segment:
+            bit = netlist.bit(_own_name(segment["net"]))
+            signal = netlist.port(bit, "input") or netlist.signal(bit)
+            place = user_place("|".join(segment.get("sources", ())))
+            if signal or not rows:
+                add(signal or _cell(segment["from"]["cell"], netlist))
+            elif place and levels:
+                add(Signal("(logic)", place))
+        elapsed += segment["delay"]
+    add(_end(segments[-1]["to"]["cell"], bit, netlist))
+    if len(rows) > _MOST_ROWS:
+        levels = sum(int(row["cells passed"]) for row in rows[_MOST_ROWS - 2 : -1])
+        rows[_MOST_ROWS - 2 : -1] = [{**rows[-2], "cells passed": levels}]
+    return rows
+
+
+def _own_name(name: str) -> str:
+    return _PACKED.sub("", name.removeprefix("$glbnet$").removeprefix(f"{INSTANCE}."))
+
+
+def _cell(packed_name: str, netlist: Netlist) -> Signal:
+    name = _own_name(packed_name)
+    cell = netlist.cells.get(name)
+    if cell is None:
+        return Signal("(unnamed)", None)
+    # A memory's cells are its name and their position; made-up names run on with a cell type.
+    stem = re.sub(r"(?:\.\d+)+$|_(?:TRELLIS|SB|LUT4|CCU2C|MULT18X18D)_.*", "", name)
+    return Signal(f"{stem} ({cell['type']})", place_of(cell))
+
+
+def _end(packed_name: str, last_bit: Bit | None, netlist: Netlist) -> Signal:
+    pins = netlist.cells.get(_own_name(packed_name), {}).get("connections")
+    if pins and "Q" in pins:
+        return netlist.signal(pins["Q"][0]) or _cell(packed_name, netlist)
+    if pins and "O" not in pins:
+        return _cell(packed_name, netlist)
+    # On iCE40, a LUT and the flip-flop that it feeds are one cell, named after the LUT.
+    bit = pins["O"][0] if pins else last_bit
+    register = netlist.register("D", bit)
+    captured = netlist.signal(register["connections"]["Q"][0]) if register and pins else None
+    return captured or netlist.port(bit, "output") or _cell(packed_name, netlist)

@@ -1,0 +1,192 @@
+"""Yosys and nextpnr: one synthesis for each strategy, then one process for each seed."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from xbench.api import (
+    Design,
+    DesignFailure,
+    Elaboration,
+    Fault,
+    Flow,
+    FlowJob,
+    InputError,
+    Outcome,
+    Plan,
+    Report,
+    SearchSpace,
+    Step,
+    StepResult,
+    Tool,
+    Trial,
+    expect_success,
+    log_tail,
+    run,
+)
+
+from ..yosys import cells
+from ..yosys.problems import loop_failure, refuse_latches
+from ..yosys.synthesis import (
+    BEFORE_MAPPING,
+    WRAPPER,
+    Synthesis,
+    SynthesisOptions,
+    elaborate_for,
+    synthesize,
+)
+from ..yosys.tool import YOSYS
+from . import log, strategies, timing
+from .boundary import boundary, registered_ports
+from .parts import Part, ecp5_part, ice40_part
+from .tool import NEXTPNR_ECP5, NEXTPNR_ICE40
+
+_MAX_SEED = 2**31 - 1
+_STATE = r"TRELLIS_FF|TRELLIS_DPR16X4|P?DPW?16KD|SB_DFF\w*|SB_\w*RAM\w*"
+
+
+@dataclass(frozen=True)
+class Family:
+    name: str
+    nextpnr: Tool
+    cells: cells.Cells
+    part: Callable[[str], Part]
+    no_dsp: tuple[str, ...]
+    rising_flip_flop: str
+    falling_flip_flop: str
+
+
+class NextpnrFlow(Flow):
+    tool = "nextpnr"
+    Options = SynthesisOptions
+    converts_vhdl = True
+
+    def __init__(self, family: Family) -> None:
+        self._family = family
+        self.tools = (YOSYS, family.nextpnr)
+
+    def check(self, job: FlowJob) -> Trial:
+        self._family.part(job.target.device)
+        if job.trial.seed > _MAX_SEED:
+            raise InputError(f"the seed {job.trial.seed} is too large. Stay below 2**31.")
+        recipe = strategies.recipe(self._family.name, job.trial.strategy)
+        frequency = job.trial.frequency if recipe.follows_constraint else None
+        return Trial(strategy=recipe.name, seed=job.trial.seed, frequency=frequency)
+
+    def search_space(self, job: FlowJob) -> SearchSpace:
+        return strategies.search_space(self._family.name, job.trial.strategy)
+
+    def plan(self, job: FlowJob) -> Plan[Outcome]:
+        elaboration, synthesis = yield from self._synthesize(job)
+        verdict = yield from self._time(job, elaboration, synthesis)
+        return synthesis.outcome(
+            metrics=verdict.metrics,
+            details=verdict.details,
+            notes=(*elaboration.notes, *verdict.notes),
+            fault=verdict.fault,
+        )
+
+    def netlist(self, job: FlowJob) -> Plan[Design | None]:
+        _, synthesis = yield from self._synthesize(job)
+        return (yield from synthesis.simulatable())
+
+    def _synthesize(self, job: FlowJob) -> Plan[tuple[Elaboration, Synthesis]]:
+        family, options = self._family, SynthesisOptions(**dict(job.options))
+        elaboration, frontend = yield from elaborate_for(family.cells, job.design)
+        flags = family.part(job.target.device).synthesis_flags
+        flags += ("-nobram",) * options.no_bram + family.no_dsp * options.no_dsp
+        command = " ".join([f"synth_{family.name} -top {frontend.top}", *flags])
+        recipe = strategies.recipe(family.name, job.trial.strategy)
+        flip_flop = (
+            family.falling_flip_flop if elaboration.falling_edge else family.rising_flip_flop
+        )
+        synthesis = yield from synthesize(
+            frontend,
+            family.cells,
+            recipe.synthesis(command, job.trial.frequency, checks=BEFORE_MAPPING),
+            options,
+            wrapper=None if timing.untimable(elaboration) else boundary(elaboration, flip_flop),
+            checks=(refuse_latches,),
+        )
+        return elaboration, synthesis
+
+    def _time(
+        self, job: FlowJob, elaboration: Elaboration, synthesis: Synthesis
+    ) -> Plan[timing.Verdict]:
+        device, trial = job.target.device, self.check(job)
+        part = self._family.part(device)
+        if fault := synthesis.overflow(device, part.capacity):
+            return timing.Verdict(fault=fault)
+        if verdict := timing.untimable(elaboration):
+            return verdict
+        if not any(re.fullmatch(_STATE, kind) for kind in synthesis.statistics.cells):
+            return timing.Verdict(notes=("No Fmax: synthesis left no register in the design.",))
+        recipe = strategies.recipe(self._family.name, trial.strategy)
+        step = Step(
+            name="route",
+            tool=self._family.nextpnr,
+            args=(
+                *part.flags,
+                *("--json", "netlist.json", "--report", timing.REPORT, "--timing-allow-fail"),
+                *("--seed", str(trial.seed), *recipe.pnr_flags(trial.frequency)),
+            ),
+            inputs={"netlist.json": synthesis.result.output(f"{WRAPPER}.json")},
+            outputs=(timing.REPORT,),
+            diagnose=partial(_diagnose, device, elaboration, synthesis),
+        )
+        try:
+            result = yield from run(step)
+        except DesignFailure as failure:
+            return timing.Verdict(fault=Fault.of(failure))
+        return timing.routed(result, elaboration, synthesis.netlist, trial.frequency)
+
+
+def _diagnose(
+    device: str, elaboration: Elaboration, synthesis: Synthesis, result: StepResult
+) -> None:
+    if result.exit_code == 0:
+        return
+    report = Report(result.name, result.log.text())
+    if report.search(r"^ERROR: Unsupported package"):
+        raise InputError(f"{device}: nextpnr knows no such package of this device. Check `device`.")
+    if found := log.failure(report):
+        status, cause = found
+        if status == "combinational-loop":
+            raise loop_failure(synthesis.result.log.text(), result.name)
+        if status == "does-not-fit":
+            bits = sum(port.width for port in registered_ports(elaboration))
+            cause += (
+                f" That includes up to {bits:,} flip-flops on its ports. Choose a larger device."
+            )
+        raise DesignFailure(status, cause, stage=result.name, log=log_tail(report.text))
+    expect_success(result)
+
+
+_TRELLIS_FF = (
+    'TRELLIS_FF #(.GSR("DISABLED"), .CEMUX("1"), .CLKMUX("%s")) ff '
+    "(.CLK({clock}), .LSR(1'b0), .DI({d}), .Q({q}))"
+)
+ECP5_FLOW = NextpnrFlow(
+    Family(
+        name="ecp5",
+        nextpnr=NEXTPNR_ECP5,
+        cells=cells.ECP5,
+        part=ecp5_part,
+        no_dsp=("-nodsp",),
+        rising_flip_flop=_TRELLIS_FF % "CLK",
+        falling_flip_flop=_TRELLIS_FF % "INV",
+    )
+)
+ICE40_FLOW = NextpnrFlow(
+    Family(
+        name="ice40",
+        nextpnr=NEXTPNR_ICE40,
+        cells=cells.ICE40,
+        part=ice40_part,
+        # Yosys infers none unless asked, and nextpnr cannot time a path through one.
+        no_dsp=(),
+        rising_flip_flop="SB_DFF ff (.C({clock}), .D({d}), .Q({q}))",
+        falling_flip_flop="SB_DFFN ff (.C({clock}), .D({d}), .Q({q}))",
+    )
+)

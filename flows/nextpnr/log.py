@@ -1,0 +1,62 @@
+"""What nextpnr's log says, for a run of ours or of the user's."""
+
+import re
+
+from xbench.api import Figure, Report
+
+_FMAX = r"Max frequency for clock +'(.+)': ([\d.]+) MHz(?: \((?:PASS|FAIL) at ([\d.]+) MHz\))?"
+_FULL = (
+    r"Unable to (?:place cell|find legal placement|find (?:a )?placement location)"
+    r"|[Ff]ailed to (?:expand region|place (?:chain|cell))|no BELs remaining"
+)
+
+
+def clock_name(net: str) -> str:
+    """The user's name within `$glbnet$clk$TRELLIS_IO_IN` or `clk$SB_IO_IN_$glb_clk`."""
+    return re.sub(r"^\$glbnet\$|\$(?:TRELLIS|SB)_IO_\w+?(?=_\$|$)|_\$glb_\w+$", "", net)
+
+
+def frequency_lines(log: Report) -> dict[str, re.Match[str]]:
+    """Each clock net's last line; the earlier ones are estimates from before routing."""
+    return {line[1]: line for line in log.search_all(_FMAX)}
+
+
+def utilisation(log: Report) -> dict[str, tuple[Figure, int]]:
+    """By kind of site, how many are used and how many there are."""
+    start = log.text.rfind("Device utilisation:")
+    if start < 0:
+        return {}
+    end = log.text.find("\n\n", start)
+    row = re.compile(r"(\w+): +(\d+)/ *(\d+) +\d+%")
+    rows = row.finditer(log.text, start, len(log.text) if end < 0 else end)
+    return {each[1]: (log.figure_at(each, group=2), int(each[3])) for each in rows}
+
+
+def hold_violation(log: Report) -> bool:
+    return "Hold/min time violation" in log.text[log.text.rfind("Routing complete") + 1 :]
+
+
+def failure(log: Report) -> tuple[str, str] | None:
+    """The status and the cause, where the design is why nextpnr stopped."""
+    error = log.search(r"^ERROR: (?!Max frequency|Hold/min)(.+)")
+    if error is None:
+        return None
+    words = error[1].rstrip(".")
+    if re.search(r"combinat\w+ loops", words):
+        return "combinational-loop", "the design has a combinational loop, so it cannot be timed."
+    over = [
+        f"{used.value:,} {kind} (the device has {available:,})"
+        for kind, (used, available) in utilisation(log).items()
+        if used.value > available
+    ]
+    if over:
+        return "does-not-fit", f"the design does not fit: it needs {' and '.join(over)}."
+    if re.search(_FULL, words):
+        return "does-not-fit", f"the design does not fit. nextpnr: {words}."
+    if re.search(r"[Ff]ailed to (?:find a )?route|Routing design failed", words):
+        return "unroutable", f"the design cannot be routed. nextpnr: {words}."
+    if re.search(
+        r"is unsupported|multiply driven|must be connected|connected to (?:a )?top", words
+    ):
+        return "compile-error", f"nextpnr refuses the netlist: {words}."
+    return None

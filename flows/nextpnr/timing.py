@@ -1,0 +1,104 @@
+"""A routed trial's Fmax and critical path, or the reason that it has none."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+from xbench.api import Elaboration, Fault, Figure, Report, StepResult
+
+from ..yosys.netlist import Netlist
+from .boundary import INSTANCE
+from .critical_path import critical_path
+from .log import clock_name, frequency_lines, hold_violation
+
+REPORT = "route.json"
+_PORTS = "Each port bit is launched or captured by one flip-flop, which the area leaves out."
+
+
+@dataclass(frozen=True)
+class Verdict:
+    metrics: dict[str, Figure] = field(default_factory=dict)
+    details: dict[str, Any] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+    fault: Fault | None = None
+
+
+def made_inside(what: str) -> Verdict:
+    return Verdict(
+        notes=(
+            f"No Fmax: {what} made inside the design (gated or divided), and nextpnr does not "
+            "time paths between clocks. Use a clock enable instead.",
+        )
+    )
+
+
+def untimable(elaboration: Elaboration) -> Verdict | None:
+    """Why routing would give no Fmax, where the ports alone show it."""
+    clocks, top = elaboration.clocks, elaboration.design.top
+    if not clocks:
+        return Verdict(notes=("No Fmax: the design has no clock.",))
+    if elaboration.gated or elaboration.clock not in (None, *clocks):
+        return made_inside("its clock is")
+    if elaboration.clock is None:
+        cause = (
+            f"{top} has several clocks ({', '.join(clocks)}), so it has no one Fmax. "
+            f'Name the one to measure: clock = "{clocks[0]}".'
+        )
+        return Verdict(fault=Fault(status="several-clocks", cause=cause, exit_code=2))
+    if any(port.name == elaboration.clock and port.width > 1 for port in elaboration.ports):
+        note = f"No Fmax: '{elaboration.clock}' is a bus. Give each clock a port of its own."
+        return Verdict(notes=(note,))
+    return None
+
+
+def routed(
+    result: StepResult, elaboration: Elaboration, netlist: Netlist, asked_mhz: float | None
+) -> Verdict:
+    try:
+        report = json.loads(result.output(REPORT).read())
+    except ValueError:
+        raise result.crash(f"left {REPORT} unfinished") from None
+    log = Report(f"{result.name}.log", result.log.text())
+    paths = report["critical_paths"]
+    domains = {_clock(path[end]) for path in paths for end in ("from", "to")} - {"<async>"}
+    if inside := sorted(domains - set(elaboration.clocks)):
+        return made_inside(f"the clock '{inside[0].removeprefix(INSTANCE + '.')}' is")
+    if hold_violation(log):
+        cause = (
+            "the routed design fails a hold check, so it works at no frequency. Try another seed."
+        )
+        return Verdict(fault=Fault(status="hold-failed", stage=result.name, cause=cause))
+    clock = elaboration.clock
+    lines = {clock_name(net): line for net, line in frequency_lines(log).items()}
+    achieved = [row["achieved"] for net, row in report["fmax"].items() if clock_name(net) == clock]
+    if not achieved or clock is None:
+        return Verdict(notes=(f"No Fmax: no path both starts and ends on '{clock}'.",))
+    if clock not in lines or abs(float(lines[clock][2]) - min(achieved)) > 0.011:
+        raise result.crash(f"gave one frequency in its log and another in {REPORT}")
+    fmax = log.figure_at(lines[clock], "MHz", group=2)
+    metrics = {"fmax_mhz": fmax}
+    if asked_mhz:
+        slack = round(1000 / asked_mhz - 1000 / fmax.value, 3)
+        method = f"1000 / {asked_mhz:g} − 1000 / Fmax"
+        metrics["wns_ns"] = Figure(value=slack, unit="ns", sources=fmax.sources, method=method)
+
+    own = [path for path in paths if _clock(path["from"]) == clock == _clock(path["to"])]
+    rows = critical_path(own[0]["path"], netlist) if own else []
+    sources = elaboration.design.with_user_paths("\n".join(str(row["source"]) for row in rows))
+    rows = [{**row, "source": at} for row, at in zip(rows, sources.split("\n"), strict=False)]
+    details: dict[str, Any] = {"critical path": rows, "ports": _PORTS}
+    notes = []
+    if others := [name for name in elaboration.clocks if name != clock]:
+        details["clocks (MHz)"] = {name: float(line[2]) for name, line in lines.items()}
+        notes.append(
+            f"Fmax is that of '{clock}'. It says nothing of {', '.join(others)}, "
+            "or of paths between clocks."
+        )
+    floating = [p.name for p in elaboration.ports if p.tristate or p.direction == "inout"]
+    if floating:
+        notes.append(f"Paths through the three-state ports are not timed: {', '.join(floating)}.")
+    return Verdict(metrics, details, tuple(notes))
+
+
+def _clock(event: str) -> str:
+    return clock_name(event.removeprefix("posedge ").removeprefix("negedge "))

@@ -1,0 +1,96 @@
+"""What each FPGA family's cells count as. docs/open-flows.md states the same rules."""
+
+import re
+from dataclasses import dataclass
+
+from xbench.api import Figure
+
+from .stat import Statistics
+
+
+@dataclass(frozen=True)
+class Cells:
+    """Cell types are regular expressions."""
+
+    weights: dict[str, dict[str, int | float]]
+    """By metric, what one cell of a type adds to it."""
+    fixed: str
+    """The cells that count as LUTs but are not made by LUT mapping: carry cells and RAMs."""
+    clock_pins: str
+    models: str
+    """The arguments with which `read_verilog` reads the cells' simulation models."""
+    boxes: str = ""
+    """Likewise for the cells that have no model."""
+
+    @property
+    def library(self) -> str:
+        return f"read_verilog -lib -specify {self.models} {self.boxes}".strip()
+
+    def weight(self, metric: str, cell_type: str) -> int | float:
+        weights = self.weights[metric].items()
+        return next((weight for kind, weight in weights if re.fullmatch(kind, cell_type)), 0)
+
+    def metrics(self, statistics: Statistics) -> dict[str, Figure]:
+        return {metric: self._count(metric, statistics) for metric in self.weights}
+
+    def _count(self, metric: str, statistics: Statistics) -> Figure:
+        weights = {name: self.weight(metric, name) for name in statistics.cells}
+        terms = {name: weight for name, weight in weights.items() if weight}
+        if not terms:
+            return Figure(value=0, sources=(statistics.total,), method="none among the cells")
+        value = sum(weight * statistics.cells[name].value for name, weight in terms.items())
+        return Figure(
+            value=int(value) if value == int(value) else value,
+            sources=tuple(line for name in terms for line in statistics.cells[name].sources),
+            method=" + ".join(
+                n if weight == 1 else f"{weight} × {n}" for n, weight in terms.items()
+            ),
+        )
+
+
+ECP5 = Cells(
+    weights={
+        # A distributed RAM takes four LUTs for its data and two for its write port.
+        "luts": {"LUT4": 1, "CCU2[CD]": 2, "TRELLIS_DPR16X4|DPR16X4C": 6},
+        "ffs": {"TRELLIS_FF": 1},
+        "brams": {"P?DPW?(16KD|8KC)": 1},
+        "dsps": {"MULT18X18D": 1},
+    },
+    fixed="CCU2C|TRELLIS_DPR16X4",
+    clock_pins="CLK,CLKA,CLKB,CLKR,CLKW,CLK0,WCK,CK",
+    models="+/ecp5/cells_sim.v",
+    boxes="+/ecp5/cells_bb.v",
+)
+
+ICE40 = Cells(
+    weights={
+        "luts": {"SB_LUT4": 1},
+        "ffs": {r"SB_DFF\w*": 1},
+        "brams": {r"SB_RAM40_4K\w*|SB_SPRAM256KA": 1},
+        "dsps": {"SB_MAC16": 1},
+    },
+    fixed="",
+    clock_pins="CLK,C,CLOCK,RCLK,RCLKN,WCLK,WCLKN",
+    models="-D ICE40_HX +/ice40/cells_sim.v",
+)
+
+_XILINX_RAM: dict[str, int | float] = {
+    r"SRLC?(16|32)E?|RAM(16|32|64)X1S(_1)?": 1,
+    r"RAM(16|32|64)X1D(_1)?|RAM128X1S(_1)?": 2,
+    r"RAM(32|64)M|RAM128X1D|RAM256X1S": 4,
+    r"RAM32M16|RAM64M8|RAM256X1D|RAM512X1S|RAM64X8SW|RAM32X16DR8": 8,
+}
+
+XILINX = Cells(
+    weights={
+        "luts": {r"LUT[1-6]|LUT6_2|INV|CFGLUT5": 1, **_XILINX_RAM},
+        "ffs": {r"FD[RSCP]+E(_1)?|LD[CP]+E": 1},
+        # In tiles, as the vendor counts: the smaller block is half of one.
+        "brams": {r"RAMB36\w*|RAMB16\w*": 1, r"RAMB18\w*|RAMB8\w*": 0.5},
+        "dsps": {r"DSP48\w*|MULT18X18\w*": 1},
+    },
+    fixed="|".join(_XILINX_RAM),
+    clock_pins="CLK,C,WCLK,CLKARDCLK,CLKBWRCLK",
+    models="+/xilinx/cells_sim.v",
+    boxes="+/xilinx/cells_xtra.v",
+)

@@ -1,0 +1,91 @@
+"""An area estimate for Xilinx parts, from synthesis alone."""
+
+import re
+
+from xbench.api import STOCK, Design, Flow, FlowJob, InputError, Outcome, Plan, Trial, unknown
+
+from .cells import XILINX
+from .synthesis import BEFORE_MAPPING, Synthesis, SynthesisOptions, elaborate_for, synthesize
+from .tool import YOSYS
+
+# The families that `synth_xilinx` does not call experimental. All have 6-input LUTs.
+_FAMILIES = {
+    r"x[caq]7(?:[aksz]|v[xh]?)\d+.*": "xc7",
+    r"x[caq](?:[akv]u\d+p|zu\d+[a-z]).*": "xcup",
+    r"x[cq][kv]u\d{3}.*": "xcu",
+    r"x[caq]6slx\d+.*": "xc6s",
+    r"x[cq]6v[lshc]x\d+.*": "xc6v",
+}
+# LUTs, 36 kbit block RAMs and DSP slices. There are two flip-flops to a LUT.
+_ARTIX7 = {
+    12: (8_000, 20, 40),
+    15: (10_400, 25, 45),
+    25: (14_600, 45, 80),
+    35: (20_800, 50, 90),
+    50: (32_600, 75, 120),
+    75: (47_200, 105, 180),
+    100: (63_400, 135, 240),
+    200: (134_600, 365, 740),
+}
+
+
+def _family(device: str) -> str:
+    for pattern, family in _FAMILIES.items():
+        if re.fullmatch(pattern, device.strip().lower()):
+            return family
+    raise InputError(
+        f"'{device}' is not a Xilinx part that Yosys maps to. Name a 7-series, UltraScale, "
+        "UltraScale+, Spartan-6 or Virtex-6 part, such as xc7a35tcpg236-1."
+    )
+
+
+def _capacity(device: str) -> dict[str, int]:
+    """Empty where it is not known."""
+    artix = re.match(r"x[caq]7a(\d+)", device.strip().lower())
+    if artix is None:
+        return {}
+    if int(artix[1]) not in _ARTIX7:
+        raise InputError(unknown("Artix-7 part", artix[0] + "t", [f"xc7a{n}t" for n in _ARTIX7]))
+    luts, brams, dsps = _ARTIX7[int(artix[1])]
+    return {"luts": luts, "ffs": 2 * luts, "brams": brams, "dsps": dsps}
+
+
+class XilinxEstimate(Flow):
+    tool = "yosys"
+    tools = (YOSYS,)
+    basis = "estimate"
+    Options = SynthesisOptions
+    converts_vhdl = True
+
+    def check(self, job: FlowJob) -> Trial:
+        _family(job.target.device)
+        _capacity(job.target.device)
+        if job.trial.strategy != STOCK:
+            raise InputError(unknown("strategy", job.trial.strategy, [STOCK]))
+        return Trial()
+
+    def plan(self, job: FlowJob) -> Plan[Outcome]:
+        synthesis, notes = yield from self._synthesize(job)
+        counts = synthesis.statistics.counts
+        if latches := sum(count for kind, count in counts.items() if kind.startswith("LD")):
+            notes += (f"The design has latches: {latches} of its flip-flops are used as such.",)
+        device = job.target.device
+        return synthesis.outcome(notes=notes, fault=synthesis.overflow(device, _capacity(device)))
+
+    def netlist(self, job: FlowJob) -> Plan[Design | None]:
+        synthesis, _ = yield from self._synthesize(job)
+        return (yield from synthesis.simulatable())
+
+    def _synthesize(self, job: FlowJob) -> Plan[tuple[Synthesis, tuple[str, ...]]]:
+        options = SynthesisOptions(**dict(job.options))
+        elaboration, frontend = yield from elaborate_for(XILINX, job.design)
+        command = (
+            f"synth_xilinx -top {frontend.top} -family {_family(job.target.device)} "
+            f"-flatten -noiopad -noclkbuf{' -nobram' * options.no_bram}{' -nodsp' * options.no_dsp}"
+        )
+        commands = [f"{command} -run :map_luts", *BEFORE_MAPPING, f"{command} -run map_luts:"]
+        synthesis = yield from synthesize(frontend, XILINX, commands, options)
+        return synthesis, elaboration.notes
+
+
+XILINX_FLOW = XilinxEstimate()

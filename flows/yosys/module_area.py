@@ -1,0 +1,81 @@
+"""Each module's share of a flattened design's area.
+
+Flip-flops, carry cells and RAMs remember their line of source. LUTs do not, and one may hold
+logic of several modules, so they are shared out by the gates that each module had just before
+mapping.
+"""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from functools import lru_cache
+
+from xbench.api import Blob, Source
+
+from .cells import Cells
+from .netlist import Netlist, Place, place_of, user_place
+from .verilog import without_comments
+
+UNTRACED = "(no source line)"
+_MOST_ROWS = 24
+
+
+@lru_cache(maxsize=512)
+def _module_starts(content: Blob) -> tuple[list[int], list[str]]:
+    code = without_comments(content.text())
+    found = list(re.finditer(r"\b(?:module|interface)\s+(?:automatic\s+)?\\?([^\s(#;]+)", code))
+    return [code.count("\n", 0, each.start()) + 1 for each in found], [each[1] for each in found]
+
+
+@lru_cache(maxsize=64)
+def _gates_by_place(listing: Blob) -> Counter[Place | None]:
+    text = listing.text()
+    places: Counter[Place | None] = Counter()
+    for src, count in Counter(re.findall(r'\(\* src="(.*)" \*\)', text)).items():
+        places[user_place(src)] += count
+    places[None] += len(re.findall(r"^\S", text, re.MULTILINE)) - places.total()
+    return places
+
+
+def area_per_module(
+    netlist: Netlist, gates: Blob, cells: Cells, files: tuple[Source, ...], luts: float
+) -> list[dict[str, str | int]]:
+    contents = {file.name: file.content for file in files}
+
+    def module_at(place: Place | None) -> str:
+        if place is None or place.file not in contents:
+            return UNTRACED
+        lines, names = _module_starts(contents[place.file])
+        before = bisect_right(lines, place.line)
+        return names[before - 1] if before else place.file
+
+    gate_counts: Counter[str] = Counter()
+    for place, count in _gates_by_place(gates).items():
+        gate_counts[module_at(place)] += count
+
+    kinds = {cell["type"] for cell in netlist.cells.values()}
+    flip_flops = {kind for kind in kinds if cells.weight("ffs", kind)}
+    fixed = {
+        kind: int(cells.weight("luts", kind)) for kind in kinds if re.fullmatch(cells.fixed, kind)
+    }
+    ffs: Counter[str] = Counter()
+    fixed_luts: Counter[str] = Counter()
+    for name, cell in netlist.cells.items():
+        if cell["type"] in flip_flops:
+            ffs[module_at(place_of(cell))] += 1
+        elif cell["type"] in fixed:
+            place = place_of(cell) or netlist.memory_place(name)
+            fixed_luts[module_at(place)] += fixed[cell["type"]]
+
+    if not gate_counts.total():
+        gate_counts[UNTRACED] = 1
+    per_gate = (luts - fixed_luts.total()) / gate_counts.total()
+    shares = {
+        module: (round(fixed_luts[module] + per_gate * gate_counts[module]), ffs[module])
+        for module in sorted({*gate_counts, *ffs, *fixed_luts})
+    }
+    rows = sorted(((*share, name) for name, share in shares.items() if any(share)), reverse=True)
+    if rest := rows[_MOST_ROWS:]:
+        others = (sum(row[0] for row in rest), sum(row[1] for row in rest), f"({len(rest)} more)")
+        rows = [*rows[:_MOST_ROWS], others]
+    return [{"module": name, "luts (estimate)": lut, "ffs": ff} for lut, ff, name in rows]

@@ -1,0 +1,126 @@
+"""A synthesized netlist, for finding the user's own names in it."""
+
+import json
+import re
+from collections import defaultdict
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+from xbench.api import Blob
+
+Entry = dict[str, Any]
+Bit = int
+
+_USER_PLACE = re.compile(r"(?:^|\|)(?:\./)?((?![/+]|xbench_)[^|:]+):([1-9]\d*)")
+
+
+class Place(NamedTuple):
+    file: str
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+
+def user_place(src: str) -> Place | None:
+    """The first place in a `src` attribute that is not in Yosys's files or ours."""
+    match = _USER_PLACE.search(src)
+    return Place(match[1], int(match[2])) if match else None
+
+
+def place_of(entry: Entry) -> Place | None:
+    return user_place(entry["attributes"].get("src", ""))
+
+
+class Signal(NamedTuple):
+    name: str
+    place: Place | None
+
+
+class Netlist:
+    def __init__(self, module: Entry) -> None:
+        self.ports: dict[str, Entry] = module["ports"]
+        self.cells: dict[str, Entry] = module["cells"]
+        self._nets: dict[str, Entry] = module["netnames"]
+        self._scopes: dict[str, Place | None] = {}
+
+    @cached_property
+    def _aliases(self) -> dict[Bit, list[str]]:
+        # Yosys makes up names for the other nets out of the cells beside them.
+        types = "|".join({re.escape(cell["type"]) for cell in self.cells.values()})
+        made_up = re.compile(rf"\$|_(?:{types})_|\.\d+\.\d+[_.]")
+        aliases = defaultdict(list)
+        for name, net in self._nets.items():
+            if not made_up.search(name):
+                for bit in net["bits"]:
+                    aliases[bit].append(name)
+        return aliases
+
+    @cached_property
+    def _registers(self) -> list[Entry]:
+        return [cell for cell in self.cells.values() if "Q" in cell["connections"]]
+
+    def bit(self, name: str) -> Bit | None:
+        """Of a net named as `ready` or `state[3]`."""
+        if name in self._nets:
+            return int(bit) if isinstance(bit := self._nets[name]["bits"][0], int) else None
+        vector, _, index = name.removesuffix("]").rpartition("[")
+        if vector not in self._nets or not index.lstrip("-").isdigit():
+            return None
+        net = self._nets[vector]
+        return dict(zip(_indices(net), net["bits"], strict=True)).get(int(index))
+
+    def memory_place(self, cell_name: str) -> Place | None:
+        """A line of the module that holds a memory; its cells, as `u.ram.0.1`, remember none."""
+        memory = re.fullmatch(r"(.*\.)?[^.]+(?:\.\d+){2,}", cell_name)
+        if memory is None:
+            return None
+        scope = memory[1] or ""
+        if scope not in self._scopes:
+            beside = (n for n in self._nets if n.startswith(scope) and "." not in n[len(scope) :])
+            self._scopes[scope] = next(
+                filter(None, (place_of(self._nets[n]) for n in beside)), None
+            )
+        return self._scopes[scope]
+
+    def register(self, pin: str, bit: Bit | None) -> Entry | None:
+        """The flip-flop that has `bit` on a pin."""
+        return next((ff for ff in self._registers if ff["connections"].get(pin) == [bit]), None)
+
+    def port(self, bit: Bit | None, direction: str) -> Signal | None:
+        for name, port in self.ports.items():
+            if port["direction"] == direction and bit in port["bits"]:
+                return Signal(f"{self._label(name, bit)} ({direction})", place_of(self._nets[name]))
+        return None
+
+    def signal(self, bit: Bit | None) -> Signal | None:
+        """The user's name for a bit; for a register, the one declared nearest above its block."""
+        if bit is None or bit not in self._aliases:
+            return None
+        driver = self.register("Q", bit)
+        block = place_of(driver) if driver else None
+
+        def remoteness(name: str) -> tuple[float, bool, int, str]:
+            place = place_of(self._nets[name])
+            above = block and place and place.file == block.file and place.line <= block.line
+            lines = block.line - place.line if above and block and place else float("inf")
+            return lines, name in self.ports, len(name), name
+
+        name = min(self._aliases[bit], key=remoteness)
+        return Signal(self._label(name, bit), place_of(self._nets[name]) or block)
+
+    def _label(self, name: str, bit: Bit | None) -> str:
+        net = self._nets[name]
+        return f"{name}[{_indices(net)[net['bits'].index(bit)]}]" if len(net["bits"]) > 1 else name
+
+
+def _indices(net: Entry) -> range:
+    indices = range(net.get("offset", 0), net.get("offset", 0) + len(net["bits"]))
+    return indices[::-1] if net.get("upto") else indices
+
+
+@lru_cache(maxsize=8)
+def load_netlist(flat_json: Blob) -> Netlist:
+    """Kept in memory, because all seeds of one synthesis ask for it."""
+    (module,) = json.loads(flat_json.read())["modules"].values()
+    return Netlist(module)

@@ -1,0 +1,97 @@
+"""Faults that synthesis goes past but that would make its figures false, and its warnings."""
+
+import re
+
+from xbench.api import DesignFailure, StepResult
+
+from .frontend import PARAMETERS_FILE
+from .netlist import user_place
+
+CHECKS = (
+    "tee -q -o latches.txt printattrs t:$_DLATCH*",
+    "tee -q -o latched.txt select -list t:$_DLATCH* %co1:+[Q] w:* %i",
+    "tee -q -o check.txt check",
+)
+"""For the design as single gates, where neither an unused latch nor a bus that only seems to
+feed itself is left."""
+CHECK_OUTPUTS = ("latches.txt", "latched.txt", "check.txt")
+
+_MOST_WARNINGS = 20
+_WARNING = re.compile(r"^(\S+:\d+\S*: )?Warning: (.+)", re.MULTILINE)
+_LOOP = re.compile(r"found logic loop in module.*((?:\n +.*)*)")
+
+
+def _text(result: StepResult, name: str) -> str:
+    return result.outputs[name].text() if name in result.outputs else ""
+
+
+def _place(text: str) -> str:
+    places = (user_place(src) for src in re.findall(r'(?:src="|source: )([^"\n]+)', text))
+    return next((f"{place}: " for place in places if place), "")
+
+
+def _some(names: list[str]) -> str:
+    own = [name for name in dict.fromkeys(names) if not name.startswith("$")]
+    return ", ".join(f"'{name}'" for name in own[:5]) + (", ..." if len(own) > 5 else "")
+
+
+def refuse_latches(result: StepResult) -> None:
+    if latches := _text(result, "latches.txt").strip():
+        names = _some([line.partition("/")[2] for line in _text(result, "latched.txt").split()])
+        raise DesignFailure(
+            "latch",
+            f"{_place(latches)}the design has a latch{names and ' on ' + names}. The device has "
+            "none, and a loop of LUTs in its place cannot be timed. Assign the signal in every "
+            "branch, or make it a register.",
+            stage=result.name,
+        )
+
+
+def refuse_bad_wiring(result: StepResult) -> None:
+    check = _text(result, "check.txt")
+    if _LOOP.search(check):
+        raise loop_failure(f"{result.log.text()}\n{check}", result.name)
+    if conflict := re.search(
+        r"multiple conflicting drivers for \S+?\.\\?(.+):$", check, re.MULTILINE
+    ):
+        raise DesignFailure(
+            "multiple-drivers",
+            f"the signal '{conflict[1].replace(' ', '')}' has more than one driver. "
+            "Assign it in one place.",
+            stage=result.name,
+        )
+
+
+def loop_failure(log: str, stage: str) -> DesignFailure:
+    """Named by the first loop in Yosys's log, which is still in the user's own terms."""
+    loop = match[1] if (match := _LOOP.search(log)) else ""
+    names = _some(re.findall(r"wire \\?(\S+)", loop))
+    return DesignFailure(
+        "combinational-loop",
+        f"{_place(loop)}the design has a combinational loop{names and ' through ' + names}, "
+        "so it cannot be timed. Break the loop with a register.",
+        stage=stage,
+    )
+
+
+def warnings_in(log: str) -> list[str]:
+    """One line for each kind of warning on each signal, whatever the number of its bits."""
+    counts: dict[str, int] = {}
+    for place, words in _WARNING.findall(log):
+        if not place.startswith((PARAMETERS_FILE, "/", "+")):
+            line = re.sub(r" \[\d+\]", "", f"{place}{words}").replace("\\", "")[:200]
+            counts[line] = counts.get(line, 0) + 1
+    lines = [line if count == 1 else f"{line} ({count} times)" for line, count in counts.items()]
+    if len(lines) > _MOST_WARNINGS:
+        lines[_MOST_WARNINGS:] = [f"... and {len(lines) - _MOST_WARNINGS} more"]
+    return lines
+
+
+def doubts_in(log: str) -> list[str]:
+    """Notes on the warnings after which logic may be missing from the figures."""
+    notes = []
+    if names := _some(re.findall(r"Wire \S+?\.\\(\S+).* is used but has no driver", log)):
+        notes.append(f"Nothing drives {names}; synthesis may have removed logic that reads it.")
+    if names := _some(re.findall(r"Driver-driver conflict for \\?(\S+)", log)):
+        notes.append(f"{names} has more than one driver; synthesis kept only one of them.")
+    return notes

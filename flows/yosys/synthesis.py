@@ -1,0 +1,196 @@
+"""Synthesis for an FPGA family: the step, its area figures and what `explain` shows of it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from xbench.api import (
+    Blob,
+    Design,
+    DesignFailure,
+    Elaboration,
+    Fault,
+    Figure,
+    Outcome,
+    Plan,
+    Settings,
+    Source,
+    Step,
+    StepResult,
+    Templates,
+    run,
+)
+
+from . import problems, stat
+from .cells import Cells
+from .elaborate import read_design
+from .frontend import Frontend
+from .module_area import area_per_module
+from .netlist import Netlist, load_netlist
+from .tool import YOSYS
+
+WRAPPER = "xbench_boundary"
+BEFORE_MAPPING = (
+    *problems.CHECKS,
+    "tee -q -o gates.txt printattrs t:$_* t:$lut t:$_*DFF* %d",
+)
+"""Commands that every synthesis runs just ahead of LUT mapping. They change nothing."""
+
+_TEMPLATES = Templates(__file__)
+# `-nobram` alone leaves the memories on which one of these attributes asks for a block.
+_MEMORY_STYLES = (
+    *("ram_style", "ramstyle", "syn_ramstyle", "ram_block"),
+    *("rom_style", "romstyle", "syn_romstyle", "rom_block"),
+)
+_RESOURCES = {"luts": "LUTs", "ffs": "flip-flops", "brams": "block RAMs", "dsps": "DSP blocks"}
+
+
+class SynthesisOptions(Settings):
+    no_bram: bool = False
+    """Build memories from LUTs and flip-flops."""
+    no_dsp: bool = False
+    """Build multipliers from LUTs."""
+
+
+def elaborate_for(cells: Cells, design: Design) -> Plan[tuple[Elaboration, Frontend]]:
+    """The shared elaboration, unless the design instantiates the family's primitives."""
+    try:
+        elaboration = yield from read_design(design)
+        return elaboration, Frontend(elaboration.design)
+    except DesignFailure as failure:
+        if failure.status != "missing-module":
+            raise
+    elaboration = yield from read_design(design, cells.library, cells.clock_pins)
+    return elaboration, Frontend(elaboration.design, cells.library)
+
+
+@dataclass(frozen=True)
+class Synthesis:
+    frontend: Frontend
+    cells: Cells
+    result: StepResult
+    statistics: stat.Statistics
+    metrics: dict[str, Figure]
+
+    @property
+    def netlist(self) -> Netlist:
+        return load_netlist(self.result.output("design.json"))
+
+    def overflow(self, device: str, capacity: dict[str, int]) -> Fault | None:
+        over = [
+            f"{self.metrics[metric].value:,} {_RESOURCES[metric]} ({device} has {limit:,})"
+            for metric, limit in capacity.items()
+            if self.metrics[metric].value > limit
+        ]
+        if not over:
+            return None
+        cause = f"the design does not fit: it needs {' and '.join(over)}. Choose a larger device."
+        return Fault(status="does-not-fit", stage=self.result.name, cause=cause)
+
+    def outcome(
+        self,
+        *,
+        metrics: dict[str, Figure] | None = None,
+        details: dict[str, Any] | None = None,
+        notes: Sequence[str] = (),
+        fault: Fault | None = None,
+    ) -> Outcome:
+        """The area, with whatever the flow found after synthesis."""
+        design, log = self.frontend.design, self.result.log.text()
+        gates, luts = self.result.output("gates.txt"), self.metrics["luts"].value
+        modules = area_per_module(self.netlist, gates, self.cells, design.files, luts)
+        warnings = design.with_user_paths("\n".join(problems.warnings_in(log)))
+        return Outcome(
+            metrics={**self.metrics, **(metrics or {})},
+            details={
+                **(details or {}),
+                "area per module": modules,
+                "cells": self.statistics.counts,
+                "synthesis warnings": warnings.splitlines() or "none",
+                "reader": self.frontend.reader,
+            },
+            notes=(*problems.doubts_in(log), *notes),
+            fault=fault,
+        )
+
+    def simulatable(self) -> Plan[Design | None]:
+        """The netlist as plain Verilog; None if Yosys has no model of one of its cells."""
+        source = self.frontend.design
+        script = _TEMPLATES.render("simulatable.ys.j2", cells=self.cells, top=source.top)
+        result = yield from run(
+            Step(
+                name="netlist",
+                tool=YOSYS,
+                args=("-q", "-s", "netlist.ys"),
+                inputs={"netlist.ys": script, "design.json": self.result.output("design.json")},
+                outputs=("netlist.v", "unmodelled.txt"),
+            )
+        )
+        if result.output("unmodelled.txt").text().strip():
+            return None
+        netlist = Source(
+            name="src/netlist.v",
+            origin="the synthesized netlist",
+            language="verilog",
+            content=result.output("netlist.v"),
+        )
+        return Design(top=source.top, sources=(netlist,), clock=source.clock)
+
+
+def synthesize(
+    frontend: Frontend,
+    cells: Cells,
+    commands: Sequence[str],
+    options: SynthesisOptions,
+    *,
+    wrapper: Blob | None = None,
+    checks: Sequence[Callable[[StepResult], None]] = (),
+) -> Plan[Synthesis]:
+    """`commands` must run `BEFORE_MAPPING`.
+
+    `wrapper` holds a module named `WRAPPER`. It is put around the finished netlist, after the
+    cells are counted, and the two are written to `WRAPPER`.json.
+    """
+
+    def diagnose(result: StepResult) -> None:
+        for check in (*checks, problems.refuse_bad_wiring, frontend.diagnose):
+            check(result)
+
+    script = _TEMPLATES.render(
+        "synthesize.ys.j2",
+        frontend=frontend,
+        commands=commands,
+        options=options,
+        memory_styles=_MEMORY_STYLES,
+        wrapper=wrapper and WRAPPER,
+    )
+    inputs = {**frontend.inputs, "synthesize.ys": script}
+    outputs = ("stat.txt", "design.json", "gates.txt", f"{WRAPPER}.json", *problems.CHECK_OUTPUTS)
+    result = yield from run(
+        Step(
+            name="synthesize",
+            tool=YOSYS,
+            args=("-q", "-s", "synthesize.ys"),
+            inputs={**inputs, f"{WRAPPER}.v": wrapper} if wrapper else inputs,
+            outputs=outputs,
+            diagnose=diagnose,
+        )
+    )
+    statistics = stat.read_text(result.report("stat.txt"))
+    if not statistics.cells:
+        raise DesignFailure(
+            "empty",
+            f"synthesis reduced {frontend.top} to nothing: every output is constant, undriven or "
+            "wired straight to an input. Check the top module, its parameters and its outputs.",
+            stage=result.name,
+            log="\n".join(problems.warnings_in(result.log.text())),
+        )
+    metrics = cells.metrics(statistics)
+    for option, metric in (("no_bram", "brams"), ("no_dsp", "dsps")):
+        if getattr(options, option) and metrics[metric].value:
+            raise DesignFailure(
+                "forbidden-cell",
+                f"the design instantiates {_RESOURCES[metric]}, which `{option}` forbids.",
+                stage=result.name,
+            )
+    return Synthesis(frontend, cells, result, statistics, metrics)
