@@ -10,7 +10,7 @@ from .base import Frozen
 from .outcome import Basis, Fault, Outcome
 from .report import Figure, Report
 
-__all__ = ["Parser", "Reading", "agreed", "at_most_one", "cut_short", "known"]
+__all__ = ["Parser", "Reading", "agreed", "at_most_one", "cut_short", "different_runs", "known"]
 
 
 class Reading(Frozen):
@@ -35,13 +35,21 @@ class Reading(Frozen):
     """Sections for `explain`, as in `Outcome.details`."""
     notes: tuple[str, ...] = ()
 
+    @property
+    def fmax_basis(self) -> Basis | None:
+        """An Fmax whose `method` starts with "estimate" is one, even of a routed design."""
+        fmax = self.metrics.get("fmax_mhz")
+        if fmax is None:
+            return None
+        return "estimate" if fmax.method.startswith("estimate") else self.basis
+
     def outcome(self) -> Outcome:
         return Outcome(
             metrics=self.metrics,
             details=self.details,
             notes=(*self.notes, *filter(None, [self.no_fmax])),
             fault=self.fault,
-            basis=self.basis,
+            basis=self.fmax_basis or self.basis,
         )
 
 
@@ -50,6 +58,8 @@ class Parser(ABC):
     """The name in the tables' `tool` column."""
     supersedes: tuple[str, ...] = ()
     """Tools whose reports may lie beside its own, as earlier stages of the same run."""
+    usual_names: tuple[str, ...] = ()
+    """Globs in lower case. A short file of such a name that is not recognised is cut short."""
 
     @abstractmethod
     def recognises(self, head: Report) -> bool:
@@ -72,7 +82,7 @@ def at_most_one(reports: Iterable[Report], kind: str) -> Report | None:
     """The run's one report of a kind. A copy of it is no second report."""
     distinct = list({report.text: report for report in reports}.values())
     if len(distinct) > 1:
-        raise _different_runs(distinct[0], distinct[1], f"each is a {kind}")
+        raise different_runs(distinct[0], distinct[1], f"each is a {kind}")
     return distinct[0] if distinct else None
 
 
@@ -82,7 +92,7 @@ def agreed(what: str, statements: Iterable[tuple[Report, str | None]]) -> str | 
     for report, value in stated[1:]:
         first, expected = stated[0]
         if value != expected:
-            raise _different_runs(first, report, f"the {what} is {expected} against {value}")
+            raise different_runs(first, report, f"the {what} is {expected} against {value}")
     return stated[0][1] if stated else None
 
 
@@ -93,7 +103,7 @@ def cut_short(report: Report, missing: str) -> ReportError:
     )
 
 
-def _different_runs(first: Report, second: Report, sign: str) -> ReportError:
+def different_runs(first: Report, second: Report, sign: str) -> ReportError:
     return ReportError(
         f"{first.name} and {second.name} come from different runs: {sign}. "
         "Name the files of one run."

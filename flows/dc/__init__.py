@@ -1,0 +1,1 @@
+"""Synopsys Design Compiler: its reports."""

@@ -1,0 +1,1 @@
+"""Lattice Diamond, with Synplify Pro and LSE."""

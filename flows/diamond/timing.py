@@ -1,0 +1,167 @@
+"""The slacks and the frequency in a TRACE report (`.twr`) and a PAR report (`.par`)."""
+
+import re
+from dataclasses import dataclass
+
+from pydantic import JsonValue
+
+from xbench.api import Figure, Report, cut_short
+
+from ..licensed.timing import Analysis
+from ..licensed.values import DECIMAL, decimal, find_decimal, lowest, to_float
+
+_NO_SLACK = 1073741.823
+"""What PAR prints where no path is timed: 2**30 - 1 picoseconds."""
+_PATH = (
+    rf"^(?:Passed|Error): +The following path (meets|exceeds|violates) requirements by "
+    rf"({DECIMAL})ns(?: \(weighted slack = ({DECIMAL})ns\))?"
+)
+
+
+@dataclass(frozen=True)
+class Preference:
+    """One preference's part of a TRACE report."""
+
+    name: str
+    check: str
+    start: int
+    text: str
+
+    @property
+    def is_scored(self) -> bool:
+        return re.search(r"\b[1-9]\d* items? scored", self.text[:2000]) is not None
+
+
+def par_slacks(par: Report) -> dict[str, Figure | None]:
+    slacks = {}
+    for check in ("setup", "hold"):
+        slack = find_decimal(
+            par, rf"^PAR_SUMMARY::Worst +slack<{check} ?/<ns>> = ({DECIMAL})", "ns"
+        )
+        slacks[check] = slack if slack and slack.value < _NO_SLACK else None
+    return slacks
+
+
+def analyse(trace: Report, par: Report | None) -> Analysis:
+    errors = _errors(trace)
+    preferences = _preferences(trace)
+    clocks = [
+        (preference, period)
+        for preference in preferences
+        if preference.check == "setup" and (period := _period(trace, preference))
+    ]
+    # A PLL's input has a preference too, which times nothing.
+    timed = [(preference, period) for preference, period in clocks if preference.is_scored]
+    slacks = {
+        check: lowest(_slack(trace, each) for each in preferences if each.check == check)
+        for check in ("setup", "hold")
+    }
+    if par:
+        slacks |= {check: slack for check, slack in par_slacks(par).items() if slack}
+    violated = [check for check, number in errors.items() if number]
+    if any(_is_too_fast(preference, period) for preference, period in clocks):
+        violated.append("pulse width")
+    doubt = None
+    if "setup" not in errors:
+        doubt = "the timing report has no setup analysis."
+    elif clocks and "hold" not in errors and slacks["hold"] is None:
+        doubt = "hold was not analysed. Add the .par file, or run TRACE for setup and hold."
+    return Analysis(
+        slacks=slacks,
+        violated=tuple(violated),
+        periods={preference.name: period for preference, period in timed or clocks},
+        frequency=lowest(_frequency(trace, preference) for preference, _ in timed),
+        made_up=trace.search(r"^Report Type: .*automatically generated") is not None,
+        doubt=doubt,
+        details=_critical_path(timed[0][0]) if len(timed) == 1 else {},
+    )
+
+
+def _errors(trace: Report) -> dict[str, int]:
+    """By check. Each part of the report ends with its count."""
+    errors = {}
+    parts = [
+        match[1].lower() for match in trace.search_all(r"^Lattice TRACE Report - (Setup|Hold)")
+    ]
+    # With no preference at all, TRACE enumerates paths and writes no hold part.
+    if trace.search(r"^Setup and Hold Report") and not trace.search(r"^Preference: Default"):
+        parts = ["setup", "hold"]
+        if not trace.search(r"^Timing errors: \d+ \(setup\), \d+ \(hold\)"):
+            raise cut_short(trace, "summary of setup and hold")
+    counts = trace.search_all(r"^Timing errors: (\d+) +Score")
+    if len(counts) < max(1, len(parts)):
+        raise cut_short(trace, "timing summary")
+    for check, match in zip(parts or ["setup"], counts, strict=False):
+        errors[check] = int(match[1])
+    return errors
+
+
+def _preferences(trace: Report) -> list[Preference]:
+    hold = trace.search(r"^Lattice TRACE Report - Hold")
+    marks = trace.search_all(r"^(?:Preference: (.*)|Report Summary)")
+    return [
+        Preference(
+            name=mark[1].strip(" ;"),
+            check="hold" if hold and mark.start() > hold.start() else "setup",
+            start=mark.start(),
+            text=trace.text[mark.start() : end],
+        )
+        for mark, end in zip(marks, [*(mark.start() for mark in marks[1:]), None], strict=False)
+        if mark[1] and not mark[1].startswith(("Unconstrained", "Default"))
+    ]
+
+
+def _period(trace: Report, preference: Preference) -> Figure | None:
+    match = re.match(rf'(FREQUENCY|PERIOD) (?:\w+ ".*?" )?({DECIMAL}) *(MHz|ns)', preference.name)
+    if not match:
+        return None
+    stated = decimal(trace, preference.start, match[2], "ns")
+    if match[3] == "ns":
+        return stated
+    if stated.value <= 0:
+        return None
+    update = {"value": round(1000 / stated.value, 6), "method": "1000 / the preference's MHz"}
+    return stated.model_copy(update=update)
+
+
+def _slack(trace: Report, preference: Preference) -> Figure | None:
+    slacks = []
+    for path in re.finditer(_PATH, preference.text, re.MULTILINE):
+        text = path[3] or ("" if path[1] == "meets" else "-") + path[2]
+        slacks.append((to_float(text), preference.start + path.start(), text))
+    return decimal(trace, *min(slacks)[1:], "ns") if slacks else None
+
+
+def _frequency(trace: Report, preference: Preference) -> Figure | None:
+    match = re.search(
+        rf"^(?:Report|Warning): +({DECIMAL}) ?(MHz|ns) is the (?:maximum frequency|minimum period)",
+        preference.text,
+        re.MULTILINE,
+    )
+    if not match:
+        return None
+    printed = decimal(trace, preference.start + match.start(), match[1], "MHz")
+    if printed.value <= 0:
+        return None
+    if match[2] == "MHz":
+        return printed
+    update = {"value": round(1000 / printed.value, 3), "method": "1000 / the minimum period"}
+    return printed.model_copy(update=update)
+
+
+def _is_too_fast(preference: Preference, period: Figure) -> bool:
+    """TRACE gives no pulse-width slack, only the period that the slowest component needs."""
+    needs = re.findall(rf"({DECIMAL})ns -- based on Minimum Pulse Width", preference.text)
+    return any(to_float(needed) > period.value + 0.0005 for needed in needs)
+
+
+def _critical_path(preference: Preference) -> dict[str, JsonValue]:
+    path = re.search(
+        r"^ +Source: +(.*)\n(?:.*\n){0,8}? +Destination: +(.*)\n(?:.*\n){1,8}? +Delay: +(.*)",
+        preference.text,
+        re.MULTILINE,
+    )
+    if not path:
+        return {}
+    fields = zip(("source", "destination", "delay"), path.groups(), strict=True)
+    return {"critical path": {name: " ".join(text.split()) for name, text in fields}}

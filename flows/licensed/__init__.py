@@ -1,0 +1,1 @@
+"""What the flows and report parsers of licensed tools share."""

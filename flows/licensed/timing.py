@@ -1,0 +1,123 @@
+"""From what a timing report prints to what may be claimed. The rules are the same for all tools."""
+
+from dataclasses import dataclass, field
+
+from pydantic import JsonValue
+
+from xbench.api import Fault, Figure, Reading, known
+
+from .values import is_negative
+
+_METRIC_OF_CHECK = {
+    "setup": "wns_ns",
+    "hold": "whs_ns",
+    "recovery": "recovery_ns",
+    "removal": "removal_ns",
+    "pulse width": "wpws_ns",
+}
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """A timing report, before it is judged."""
+
+    slacks: dict[str, Figure | None] = field(default_factory=dict)
+    """The worst over all clocks and corners, by check: `setup`, `hold`, `pulse width`, ..."""
+    violated: tuple[str, ...] = ()
+    """Checks that the report calls failed, with or without a slack."""
+    periods: dict[str, Figure] = field(default_factory=dict)
+    """By clock."""
+    frequency: Figure | None = None
+    """The highest that the report gives or implies; with several clocks, the lowest of them."""
+    made_up: bool = False
+    """The tool chose the clock's period itself."""
+    doubt: str | None = None
+    """Why the report can give no verdict: a sentence."""
+    details: dict[str, JsonValue] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+
+    @property
+    def failed(self) -> list[str]:
+        negative = [check for check, slack in self.slacks.items() if is_negative(slack)]
+        return list(dict.fromkeys([*negative, *self.violated]))
+
+
+def without_fmax(area: Reading, reason: str) -> Reading:
+    return area.model_copy(update={"no_fmax": f"No Fmax: {reason}"})
+
+
+def with_timing(area: Reading, analysis: Analysis) -> Reading:
+    """The area's reading, with those of the timing figures that hold."""
+    if analysis.made_up:
+        return _unconstrained(area, analysis.frequency)
+    slacks = {_METRIC_OF_CHECK[check]: slack for check, slack in analysis.slacks.items()}
+    period = next(iter(analysis.periods.values())) if len(analysis.periods) == 1 else None
+    metrics = area.metrics | known(period_ns=period, **slacks)
+    failed = [] if analysis.doubt else analysis.failed
+    timed = not analysis.doubt and bool(failed or slacks.get("wns_ns") or analysis.frequency)
+    objection = _objection(analysis, period)
+    notes = area.notes + analysis.notes
+    if objection is None and analysis.frequency and period:
+        metrics["fmax_mhz"] = analysis.frequency
+        asked = Figure(
+            value=round(1000 / period.value, 3),
+            unit="MHz",
+            sources=period.sources,
+            method="1000 / period; every check passes at it",
+        )
+        if failed:
+            notes += (f"It misses the {asked.value:g} MHz that was asked for.",)
+        else:
+            metrics["met_mhz"] = asked
+    unusable = any(check != "setup" for check in failed)
+    fault = Fault(status="timing-failed", stage="timing", cause=_failure(analysis))
+    details = area.details | analysis.details
+    if len(analysis.periods) > 1:
+        details["clocks"] = [
+            {"clock": name, "period_ns": each.value} for name, each in analysis.periods.items()
+        ]
+    return area.model_copy(
+        update={
+            "metrics": metrics,
+            "timing_met": not failed if timed else None,
+            "no_fmax": objection and f"No Fmax: {objection}",
+            "fault": area.fault or (fault if unusable else None),
+            "details": details,
+            "notes": notes,
+        }
+    )
+
+
+def _objection(analysis: Analysis, period: Figure | None) -> str | None:
+    if analysis.doubt:
+        return analysis.doubt
+    if any(check != "setup" for check in analysis.failed):
+        return _failure(analysis)
+    if not analysis.periods:
+        return "no clock is constrained."
+    if period is None:
+        return f"{len(analysis.periods)} clocks are constrained, and no one frequency is theirs."
+    if analysis.frequency is None or period.value <= 0:
+        return "the clock times no path between registers."
+    if analysis.failed and analysis.frequency.value > 1000 / period.value * 1.001:
+        return "setup fails on paths that the tool's own frequency leaves out."
+    return None
+
+
+def _failure(analysis: Analysis) -> str:
+    def described(check: str) -> str:
+        slack = analysis.slacks.get(check)
+        return f"{check} ({slack.value:g} ns)" if slack and is_negative(slack) else check
+
+    return f"the result fails {' and '.join(map(described, analysis.failed))}."
+
+
+def _unconstrained(area: Reading, printed: Figure | None) -> Reading:
+    reason = "no clock is constrained."
+    if printed is not None:
+        reason = (
+            f"no clock is constrained. The tool made one up, and prints {printed.value:g} MHz "
+            "against it (unconstrained_mhz). Constrain the clock and build again."
+        )
+    metrics = area.metrics | known(unconstrained_mhz=printed)
+    return without_fmax(area.model_copy(update={"metrics": metrics}), reason)

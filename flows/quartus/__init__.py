@@ -1,0 +1,1 @@
+"""Altera Quartus Prime."""

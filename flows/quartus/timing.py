@@ -1,0 +1,124 @@
+"""The slacks and frequencies in a `.sta.rpt` or a `.sta.summary`."""
+
+import re
+
+from pydantic import JsonValue
+
+from xbench.api import Figure, Report, cut_short
+
+from ..licensed.timing import Analysis
+from ..licensed.values import DECIMAL, decimal, find_count, find_text, lowest, to_float
+from .panels import Row, entry, expect_whole, rows
+
+_CHECKS = {
+    "setup": "Setup",
+    "hold": "Hold",
+    "recovery": "Recovery",
+    "removal": "Removal",
+    "pulse width": "Minimum Pulse Width",
+}
+_CORNER = r"(?:[^;\n]* Model )?"
+
+
+def analyse(report: Report) -> Analysis:
+    expect_whole(report)
+    clocks = rows(report, "Clocks").get("Clocks", [])
+    periods = {
+        row.cells["Clock Name"]: period
+        for row in clocks
+        if (period := _figure(report, row, "Period", "ns"))
+    }
+    frequency = lowest(
+        _figure(report, row, "Restricted Fmax", "MHz")
+        for panel in rows(report, f"{_CORNER}Fmax Summary").values()
+        for row in panel
+    )
+    if frequency:
+        frequency = frequency.model_copy(update={"method": "the lowest Restricted Fmax"})
+    # Pro may leave its messages out of the report; the made-up clock's 1 ns still shows.
+    made_up = report.search(r"No user constrained base clocks found") is not None or (
+        any(period.value == 1 for period in periods.values())
+        and not report.search(r"^;[^;\n]+\.sdc *;.* OK +;")
+    )
+    unclocked = find_count(report, r"^; Unconstrained Clocks *; *([1-9]\d*)")
+    loops = report.search(r"Found combinational loop")
+    notes = [
+        unclocked and f"Clocks with no constraint are not timed: there are {unclocked.value}.",
+        loops and "The design has combinational loops, which the timing analysis cuts.",
+    ]
+    return Analysis(
+        slacks={check: _worst(report, title) for check, title in _CHECKS.items()},
+        periods=periods,
+        frequency=frequency,
+        made_up=made_up,
+        doubt=_doubt(report),
+        details=_critical_path(report),
+        notes=tuple(filter(None, notes)),
+    )
+
+
+def analyse_summary(summary: Report) -> Analysis:
+    if len(summary.search_all(r"^-{20,} *$")) < 3:
+        raise cut_short(summary, "closing line")
+    slacks = {
+        check: lowest(
+            decimal(summary, match.start(1), match[1], "ns")
+            for match in summary.search_all(
+                rf"^Type *: {_CORNER}{title}:? '.*\nSlack *: *({DECIMAL})"
+            )
+        )
+        for check, title in _CHECKS.items()
+    }
+    doubt = (
+        "only the .sta.rpt has it, and says whether the slacks are against your clock or one "
+        "that Quartus made up."
+    )
+    return Analysis(slacks=slacks, doubt=doubt)
+
+
+def _figure(report: Report, row: Row, column: str, unit: str) -> Figure | None:
+    text = row.cells.get(column, "").removesuffix(unit).strip()
+    if text.upper() in ("", "N/A", "-", "--") or text.startswith("Invalid"):
+        return None
+    return decimal(report, row.offset, text, unit)
+
+
+def _worst(report: Report, check: str) -> Figure | None:
+    """Without a multicorner summary, as in recent Pro, the worst of the corners' own."""
+    overall = [
+        _figure(report, row, check, "ns")
+        for panel in rows(report, "Multicorner Timing Analysis Summary").values()
+        for row in panel[:1]
+    ]
+    by_corner = [
+        _figure(report, row, "Slack", "ns")
+        for panel in rows(report, f"{_CORNER}{check} Summary").values()
+        for row in panel
+    ]
+    return lowest(overall + by_corner)
+
+
+def _doubt(report: Report) -> str | None:
+    if report.search(r"Timing Analyzer was unsuccessful"):
+        return "the timing analysis ended with an error."
+    snapshot = find_text(report, entry("Snapshot")) or "final"
+    if snapshot.lower() not in ("final", "routed", "retimed") or report.search(
+        r"^Info: Command: quartus_sta .*--post_(map|syn)"
+    ):
+        return "the timing report is from before routing, and its slacks are estimates."
+    if report.search(r"^; Fast [^;\n]*Model ") and not report.search(r"^; Slow [^;\n]*Model "):
+        return "only the fast corner was analysed."
+    return None
+
+
+def _critical_path(report: Report) -> dict[str, JsonValue]:
+    panels = rows(report, rf"{_CORNER}Setup: '[^;\n]*'")
+    paths = [
+        {"corner": title.partition(" Model")[0], **panel[0].cells}
+        for title, panel in panels.items()
+        if panel and re.fullmatch(DECIMAL, panel[0].cells.get("Slack", ""))
+    ]
+    if not paths:
+        return {}
+    worst = min(paths, key=lambda path: to_float(path["Slack"]))
+    return {"critical path": {name.lower(): text for name, text in worst.items()}}

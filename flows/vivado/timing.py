@@ -1,0 +1,173 @@
+"""The slacks in a `report_timing_summary` file, and the frequency that they imply."""
+
+import re
+
+from pydantic import JsonValue
+
+from xbench.api import Figure, Report, cut_short
+
+from ..licensed.timing import Analysis
+from ..licensed.values import DECIMAL, decimal, to_float
+from .header import ROUTED, UNKNOWN, stage
+
+_COLUMNS = {"setup": "WNS(ns)", "hold": "WHS(ns)", "pulse width": "WPWS(ns)"}
+_VERDICT = r"^(All user specified timing|Timing constraints are not met|There are no user spec)"
+_LAST_LINE = (
+    r"-+(?: +-+)*|slack +\S+|.*Total Violation +\S+"
+    r"|(?:\w+ Pulse Width|M\w+ (?:Period|Skew)) .*\S/\S+"
+    r"|(?:\S+ +){0,3}[rf] +\S+/\S+"  # the clock pin that ends an unconstrained path
+)
+_DOUBTS = {
+    r"There (?:are|is) ([1-9]\d*) register/latch pins? with no clock": (
+        "{} register pins have no constrained clock, and are not timed."
+    ),
+    r"There (?:are|is) ([1-9]\d*) combinational loops? in": (
+        "The design has {} combinational loops, which the timing analysis cuts."
+    ),
+}
+
+
+def analyse(report: Report) -> Analysis:
+    _expect_whole(report)
+    slacks = _slacks(report) | _asynchronous_slacks(report)
+    clocks = rf"^ *(\S+) +\{{[^}}\n]*\}} +({DECIMAL}) +{DECIMAL} *$"
+    periods = {
+        match[1]: decimal(report, match.start(2), match[2], "ns")
+        for match in _matches(report, "Clock Summary", clocks)
+    }
+    setup, frequency = slacks["setup"], None
+    if setup and len(periods) == 1:
+        frequency = _estimate(report, *periods.values(), setup)
+    doubt = None
+    if stage(report) == UNKNOWN:
+        doubt = "the timing summary does not show that the design was routed."
+    elif stage(report) < ROUTED:
+        doubt = "the timing summary is from before routing, and its slacks are estimates."
+    notes = [
+        wording.format(sum(int(match[1]) for match in matches))
+        for pattern, wording in _DOUBTS.items()
+        if (matches := report.search_all(pattern))
+    ]
+    analysis = Analysis(slacks=slacks)
+    # Bus skew, for one, fails the verdict and shows in none of the three slacks.
+    unexplained = report.search("^Timing constraints are not met") and not analysis.failed
+    return Analysis(
+        slacks=slacks,
+        violated=("another check",) if unexplained else (),
+        periods=periods,
+        frequency=frequency,
+        doubt=doubt,
+        details=_critical_path(report, setup),
+        notes=tuple(notes),
+    )
+
+
+def _span(report: Report, title: str) -> tuple[int, int]:
+    heading = report.search(rf"^\| {title} *\n\| -+ *\n-+ *$")
+    if not heading:
+        return 0, 0
+    end = report.text.find("\n| ", heading.end())
+    return heading.end(), len(report.text) if end < 0 else end
+
+
+def _matches(report: Report, title: str, pattern: str) -> list[re.Match[str]]:
+    return list(re.compile(pattern, re.MULTILINE).finditer(report.text, *_span(report, title)))
+
+
+def _slacks(report: Report) -> dict[str, Figure | None]:
+    tables = _matches(
+        report, "Design Timing Summary", r"^ *(W[NH]S\(ns\).*)\n[- ]+\n(.*\d.*|.*NA.*)"
+    )
+    if not tables:
+        raise cut_short(report, "Design Timing Summary")
+    names = re.findall(r"\w+\(ns\)|\w+ (?:Failing|Total) Endpoints", tables[0][1])
+    row = dict(zip(names, tables[0][2].split(), strict=False))
+    if len(row) < len(names):
+        raise cut_short(report, "whole Design Timing Summary")
+    return {
+        check: None
+        if row.get(column, "NA") in ("NA", "inf")
+        else decimal(report, tables[0].start(2), row[column], "ns")
+        for check, column in _COLUMNS.items()
+    }
+
+
+def _asynchronous_slacks(report: Report) -> dict[str, Figure | None]:
+    """Vivado folds recovery and removal into WNS and WHS; their own slacks are in a path group."""
+    row = rf"^\*\*async_default\*\* +\S+ +\S+ +({DECIMAL})(?: +\S+){{3}}(?: +({DECIMAL}))?"
+    rows = _matches(report, "Other Path Groups Table", row)
+    return {
+        check: min(
+            (decimal(report, row.start(), row[group], "ns") for row in rows if row[group]),
+            key=lambda slack: slack.value,
+            default=None,
+        )
+        for check, group in (("recovery", 1), ("removal", 2))
+    }
+
+
+def _estimate(report: Report, period: Figure, slack: Figure) -> Figure | None:
+    """The highest frequency that every listed check allows, were the clock simply scaled."""
+    limits = [(period.value - slack.value, slack.sources, "1000 / (period − WNS)")]
+    path = (
+        rf"^Slack \(\w+\) *: *({DECIMAL})ns +\(required time - arrival time\) *\n(?:.*\S.*\n){{1,9}}?"
+        rf" +Requirement: +({DECIMAL})ns +\(\S+ (?:rise|fall)@"
+    )
+    for match in report.search_all(path):
+        allowed = to_float(match[2])
+        # Half-cycle and multicycle paths gain or lose only their share of the period.
+        if allowed > 0 and abs(allowed - period.value) > 0.002:
+            needed = period.value * (1 - to_float(match[1]) / allowed)
+            sources = (report.cite(match.start(1)), report.cite(match.start(2)))
+            limits.append((needed, sources, "1000 / (period × (1 − slack / requirement))"))
+    pulse = rf"^(?:Min Period|(?:Low|High) Pulse Width) +(?:\S+ +){{3}}({DECIMAL}) +({DECIMAL}) "
+    for match in report.search_all(pulse):
+        if (actual := to_float(match[2])) > 0:
+            needed = period.value * to_float(match[1]) / actual
+            if needed > limits[0][0]:
+                limits.append((needed, (report.cite(match.start()),), "the pulse-width limit"))
+    shortest, sources, method = max(limits, key=lambda limit: limit[0])
+    if shortest <= 0:
+        return None
+    return Figure(
+        value=round(1000 / shortest, 3),
+        unit="MHz",
+        sources=period.sources + sources,
+        method=f"estimate: {method}",
+    )
+
+
+def _critical_path(report: Report, slack: Figure | None) -> dict[str, JsonValue]:
+    for path in report.search_all(
+        rf"^Slack \(\w+\) *: *({DECIMAL})ns +\(req.*\n((?:.*\S.*\n){{1,14}})"
+    ):
+        if slack and to_float(path[1]) == slack.value:
+            wanted = r"^ +(Source|Destination|Data Path Delay|Logic Levels): +(.*\S)"
+            fields = re.findall(wanted, path[2], re.MULTILINE)
+            return {
+                "critical path": {name.lower(): " ".join(text.split()) for name, text in fields}
+            }
+    return {}
+
+
+def _expect_whole(report: Report) -> None:
+    """It has no closing line, so its tables are held against the details that follow them."""
+    if not report.search(_VERDICT):
+        raise cut_short(report, "verdict on the constraints")
+    if re.search(r"\s-no_detailed_paths", report.text[:8000]):
+        if not report.search(r"^\| Other Path Groups Table"):
+            raise cut_short(report, "Other Path Groups Table")
+        return
+    if not report.search(r"^\| Timing Details"):
+        raise cut_short(report, "Timing Details")
+    tables = ("Intra Clock Table", "Inter Clock Table", "Other Path Groups Table")
+    rows = sum(len(_matches(report, table, r"^ *\S+ .* -?\d+[.,]\d+ .*$")) for table in tables)
+    pulse_widths = len(report.search_all(r"^PW +: +\d+ +Failing"))
+    paths = len(report.search_all(r"^Slack \(\w+\) *:"))
+    if (
+        len(report.search_all(r"^From Clock:")) < rows
+        or len(report.search_all(r"^Pulse Width Checks")) < pulse_widths
+        or len(report.search_all(r"^ +slack +\S+ *$")) < paths
+        or not re.fullmatch(_LAST_LINE, report.text.rstrip().rpartition("\n")[2].strip())
+    ):
+        raise cut_short(report, "end to its Timing Details")
