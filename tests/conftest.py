@@ -28,7 +28,9 @@ def isolated(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XBENCH_CACHE", os.environ.get("XBENCH_TEST_CACHE", str(base / "cache")))
         patch.setenv("XBENCH_CONFIG", str(base / "no-config.toml"))
-        patch.delenv("XBENCH_NATIVE", raising=False)
+        patch.setenv("XBENCH_DEBUG", "1")  # An internal error then shows as a traceback.
+        for name in ("XBENCH_NATIVE", "XBENCH_SIMULATOR", "XBENCH_LIBERTY"):
+            patch.delenv(name, raising=False)
         yield
 
 

@@ -2,7 +2,14 @@
 
 # ruff: noqa: F401
 # mypy: implicit-reexport
+from . import __version__ as VERSION
+from .engine.cache import Cache
+from .engine.executor import Announce, Call, ClusterKind, Completed, Executor
+from .engine.local import LocalExecutor
+from .engine.process import Stopped
+from .engine.workshop import Workshop
 from .errors import DesignFailure, Failure, InputError, ReportError, ToolFailure, XbenchError
+from .frames import load_table, load_tables
 from .limits import MAX_FILE_BYTES
 from .model.base import Frozen, fingerprint
 from .model.blob import Blob
@@ -23,4 +30,13 @@ from .model.templates import Templates
 from .model.tool import Installation, Tool, ToolSettings, WarmUp, built_program, find_program
 from .readers.outline import *  # noqa: F403
 from .registry import load_plugin, plugin_names
-from .text import decode_text, did_you_mean, display_path, missing_file, read_text, unknown
+from .text import (
+    decode_text,
+    did_you_mean,
+    display_path,
+    missing_file,
+    read_bytes,
+    read_text,
+    unknown,
+)
+from .units import parse_duration

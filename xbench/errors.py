@@ -1,5 +1,8 @@
 """Every fault that a user is told about, with its exit code."""
 
+import os
+from pathlib import PurePath
+
 
 class XbenchError(Exception):
     """Printed as one message, never as a traceback."""
@@ -39,3 +42,17 @@ class ToolFailure(Failure):
     """
 
     exit_code = 3
+
+
+def internal_error(error: BaseException) -> ToolFailure:
+    """A fault of our own, or of a plugin's, as one message."""
+    import traceback
+
+    if os.environ.get("XBENCH_DEBUG"):
+        traceback.print_exception(error)
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return ToolFailure(
+        "internal-error",
+        f"internal error at {PurePath(place.filename).name}:{place.lineno}: {error!r}. "
+        "Please report it, with the output under XBENCH_DEBUG=1.",
+    )

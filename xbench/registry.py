@@ -11,6 +11,7 @@ DEFAULT = "default"
 
 _KIND_OF_GROUP = {
     "elaborators": "elaborator",
+    "executors": "kind of cluster",
     "flows": "flow",
     "harnesses": "harness",
     "parsers": "report parser",

@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from .. import __version__
-from ..errors import XbenchError
+from ..errors import XbenchError, internal_error
 from ..text import unknown
 from .messages import error
 
@@ -60,6 +60,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as fault:
         error(f"{fault.filename or 'the system'}: {fault.strerror or fault}.")
         return 2
+    except Exception as fault:
+        failure = internal_error(fault)
+        error(failure.cause)
+        return failure.exit_code
 
 
 def _dispatch(argv: list[str]) -> int:

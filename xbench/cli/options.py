@@ -52,6 +52,7 @@ def add_tool_options(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--jobs", "-j", type=positive_integer, metavar="N", help="tools at once (one per core)")
     add("--timeout", type=duration, metavar="30m", help="the most that one tool call may take")
+    add("--cluster", metavar="ADDRESS", help="run tools on this scheduler, or a [clusters] entry")
     add("--native", action="store_true", help="use this machine's builds of packaged tools")
     add("--simulator", metavar="NAME", help="the simulator; 'xbench doctor' lists them")
 
@@ -64,6 +65,14 @@ def add_manifests(parser: ArgumentParser) -> None:
         metavar="MANIFEST",
         help="a manifest, file list or folder (those in xbench.toml, else design.toml)",
     )
+    parser.add_argument("--shard", type=_shard, metavar="I/N", help="do only the Ith of N parts")
+
+
+def _shard(text: str) -> tuple[int, int]:
+    index, _, count = text.partition("/")
+    if not (index.isdecimal() and count.isdecimal() and 1 <= int(index) <= int(count)):
+        raise ArgumentTypeError(f"'{text}' is not I/N with I from 1 to N, such as 2/4")
+    return int(index), int(count)
 
 
 def open_store(args: Namespace) -> "Store":

@@ -28,6 +28,7 @@ def load(args: Namespace, config: Config, **choices: Any) -> Loaded:
         variants=args.variant,
         targets=args.target,
         simulator=getattr(args, "simulator", None),
+        shard=getattr(args, "shard", None),
         **choices,
     )
     loaded = load_variants(args.manifests, config, chosen)
@@ -40,7 +41,8 @@ def with_engine(
     args: Namespace, config: Config, work: Callable[[Engine, Progress], Awaitable[T]]
 ) -> T:
     """Run `work`. A signal ends every tool, and then raises `KeyboardInterrupt`."""
-    progress = Progress()
+    progress, cache = Progress(), Cache.default()
+    cluster = config.cluster(getattr(args, "cluster", None))
 
     async def main() -> T:
         task = asyncio.current_task()
@@ -51,8 +53,11 @@ def with_engine(
                     number, lambda: task.cancelling() or task.cancel()
                 )
         async with Engine(
-            Cache.default(),
-            jobs=args.jobs or config.jobs,
+            cache,
+            # A setting of `jobs` describes this machine, not the cluster.
+            jobs=args.jobs or (None if cluster else config.jobs),
+            executor=cluster[0].executor(cluster[1], cache, progress.announce) if cluster else None,
+            memory_bytes=config.memory_bytes,
             timeout_s=args.timeout or config.timeout_s,
             tools=config.tools,
             native=args.native or config.native,

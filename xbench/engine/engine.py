@@ -1,8 +1,9 @@
 """Drives plans: answers each request from the cache, or through the executor."""
 
 import asyncio
-from collections.abc import Mapping
-from contextlib import AbstractAsyncContextManager, nullcontext
+import sys
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
 from typing import Self, TypeVar, cast
 
 from ..errors import ToolFailure, XbenchError
@@ -15,6 +16,7 @@ from .changes import what_changed
 from .executor import Call, Completed, Executor, Limits
 from .local import LocalExecutor
 from .scheduling import SharedWork, Slots
+from .seats import licence_seat
 from .trace import Listener, Trace
 from .verdict import is_repeatable, judge, result_of
 
@@ -30,6 +32,7 @@ class Engine:
         *,
         jobs: int | None = None,
         timeout_s: float | None = None,
+        memory_bytes: int | None = None,
         tools: Mapping[str, ToolSettings] | None = None,
         native: bool = False,
         listener: Listener | None = None,
@@ -38,16 +41,23 @@ class Engine:
         self.cache = cache
         self.executor = executor or LocalExecutor(cache, jobs)
         self.listener = listener or Listener()
+        self._most_jobs = jobs
         self._timeout_s = timeout_s
+        self._memory_bytes = memory_bytes
         self._tools = tools or {}
         self._native = native
-        self._slots = Slots(lambda: self.executor.slots)
-        self._seats: dict[str, Slots] = {}
+        self._slots = Slots(lambda: self.jobs)
+        self._tool_slots: dict[str, Slots] = {}
         self._installations = SharedWork[Installation](remember=True)
         self._preparations = SharedWork[None](remember=True)
         self._steps = SharedWork[tuple[Completed, bool]]()
 
     async def __aenter__(self) -> Self:
+        try:
+            await self.executor.start()
+        except BaseException:
+            await self.executor.close()
+            raise
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -55,7 +65,8 @@ class Engine:
 
     @property
     def jobs(self) -> int:
-        return self.executor.slots
+        """How many steps can run at once. On a cluster this changes as workers come and go."""
+        return min(self.executor.slots, self._most_jobs or sys.maxsize)
 
     def settings(self, tool: Tool) -> ToolSettings:
         settings = self._tools.get(tool.name) or ToolSettings()
@@ -114,7 +125,9 @@ class Engine:
             outputs=step.outputs,
             stdout=step.stdout,
             env=step.env,
-            limits=Limits(self._timeout_s, trace.cpu_limit_s, settings.memory),
+            limits=Limits(
+                self._timeout_s, trace.cpu_limit_s, settings.memory or self._memory_bytes
+            ),
         )
         done, cached = await self._steps.join(key, lambda: self._obtain(key, step, call, trace))
         result = result_of(step, call, done, cached)
@@ -135,7 +148,7 @@ class Engine:
             step.tool.name,
             lambda: self.executor.prepare(step.tool, call.settings, self.listener.announce),
         )
-        async with self._seat(call, trace), self._slots.take(trace.rank):
+        async with self._turn(call, trace.rank):
             # Another process may have made it while this one waited.
             if cached := self.cache.load_step(key):
                 return cached, True
@@ -149,8 +162,17 @@ class Engine:
             self.cache.save_step(key, done)
         return done, False
 
-    def _seat(self, call: Call, trace: Trace) -> AbstractAsyncContextManager[None]:
-        seats = call.settings.seats
-        if seats is None:
-            return nullcontext()
-        return self._seats.setdefault(call.tool.name, Slots(lambda: seats)).take(trace.rank)
+    @asynccontextmanager
+    async def _turn(self, call: Call, rank: int) -> AsyncIterator[None]:
+        """A step takes a general slot last, so that one which must wait blocks no other tool."""
+        tool, seats = call.tool, call.settings.seats
+
+        def capacity() -> int:
+            return min(self.executor.slots_for(tool), seats or sys.maxsize)
+
+        async with (
+            self._tool_slots.setdefault(tool.name, Slots(capacity)).take(rank),
+            licence_seat(self.cache, tool.name, seats),
+            self._slots.take(rank),
+        ):
+            yield

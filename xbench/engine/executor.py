@@ -3,10 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from ..model.blob import Blob
+from ..model.settings import Settings
 from ..model.tool import Installation, Tool, ToolSettings
+
+if TYPE_CHECKING:
+    from .cache import Cache
 
 Announce = Callable[[str], None]
 Cut = Literal["time", "cpu", "memory"]
@@ -52,6 +56,13 @@ class Executor(ABC):
     def slots(self) -> int:
         """How many calls it can run at once."""
 
+    def slots_for(self, tool: Tool) -> int:
+        """How many of those can run this tool."""
+        return self.slots
+
+    async def start(self) -> None:
+        return
+
     @abstractmethod
     async def locate(self, tool: Tool, settings: ToolSettings) -> Installation:
         """The tool, with its version; a `ToolFailure` where it is missing."""
@@ -65,4 +76,15 @@ class Executor(ABC):
         """The blobs that it returns are in this process's cache."""
 
     @abstractmethod
-    async def close(self) -> None: ...
+    async def close(self) -> None:
+        """Called even if `start` failed."""
+
+
+class ClusterKind(ABC):
+    """The plugin that turns a `[clusters.NAME]` table into an executor."""
+
+    Options: type[Settings]
+    """Its keys, besides `kind`. `--cluster ADDRESS` gives it only `address`."""
+
+    @abstractmethod
+    def executor(self, settings: Settings, cache: "Cache", announce: Announce) -> Executor: ...

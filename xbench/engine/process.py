@@ -101,7 +101,8 @@ def _start(
                 stdin=subprocess.DEVNULL,
                 stdout=stdout or subprocess.PIPE,
                 stderr=subprocess.PIPE if stdout else subprocess.STDOUT,
-                start_new_session=True,
+                # A new session would escape `nice` where Linux schedules by session.
+                process_group=0,
             )
         except OSError as error:
             # Another thread's fork briefly holds a program that we have just written.

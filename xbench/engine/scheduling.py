@@ -19,6 +19,7 @@ class Slots:
         self._busy = 0
         self._waiting: list[tuple[int, int, asyncio.Future[None]]] = []
         self._arrivals = itertools.count()
+        self._recheck: asyncio.TimerHandle | None = None
 
     @asynccontextmanager
     async def take(self, rank: int) -> AsyncIterator[None]:
@@ -40,6 +41,11 @@ class Slots:
             if not turn.done():
                 self._busy += 1
                 turn.set_result(None)
+        if self._recheck:
+            self._recheck.cancel()
+        if self._waiting:
+            # A cluster can grow while nothing finishes.
+            self._recheck = asyncio.get_running_loop().call_later(0.5, self._admit)
 
 
 @dataclass

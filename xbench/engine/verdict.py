@@ -49,7 +49,7 @@ def _machine_fault(call: Call, done: Completed) -> tuple[str, str] | None:
         return "timeout", f"was cut after {format_duration(call.limits.cpu_s or 0)} of CPU time."
     if done.cut_by == "memory":
         limit = format_size(call.limits.memory_bytes or 0)
-        return "out-of-memory", f"passed its limit of {limit}. Raise tools.{call.tool.name}.memory."
+        return "out-of-memory", f"passed its memory limit of {limit}. Raise its 'memory' setting."
     if done.exit_code == 0:
         return None
     ending = done.log.read()[-20_000:]

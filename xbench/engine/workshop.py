@@ -8,6 +8,7 @@ import re
 import shlex
 import shutil
 import tempfile
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -56,17 +57,24 @@ class Workshop:
             self._located[key] = found
         return self._located[key]
 
+    def is_warm(self, tool: Tool, found: Installation) -> bool:
+        if found.warm_up is None:
+            return True
+        folder = found.warm_up.folder
+        try:
+            sizes = json.loads(_receipt(found.warm_up, tool, found).read_bytes())
+            return all((folder / name).stat().st_size == size for name, size in sizes.items())
+        except (OSError, ValueError, AttributeError):
+            return False
+
     def warm_up(self, tool: Tool, settings: ToolSettings, stop: Event, announce: Announce) -> None:
         found = self.locate(tool, settings, stop)
         warm_up = found.warm_up
-        if warm_up is None:
-            return
-        receipt = warm_up.folder / f"xbench-{fingerprint(tool.name, found.version)[:16]}.json"
-        if _is_warm(warm_up, receipt):
+        if warm_up is None or self.is_warm(tool, found):
             return
         lock = warm_up.folder / f"xbench-{fingerprint(tool.name)[:16]}.lock"
         with _wait_for(lock, stop, lambda: announce(f"waiting for the first call of {tool.name}")):
-            if _is_warm(warm_up, receipt):
+            if self.is_warm(tool, found):
                 return
             announce(warm_up.message)
             files = _blobs(warm_up.files)
@@ -83,7 +91,7 @@ class Workshop:
                 for path in warm_up.folder.glob(warm_up.witness)
                 if path.is_file() and not path.name.startswith("xbench-")
             }
-            write_atomically(receipt, json.dumps(sizes).encode())
+            write_atomically(_receipt(warm_up, tool, found), json.dumps(sizes).encode())
 
     def execute(self, call: Call, stop: Event) -> Completed:
         return self._run(self.locate(call.tool, call.settings, stop), call, stop)
@@ -204,12 +212,8 @@ def _binary_stamps(argv: Sequence[str]) -> list[tuple[str, int, int]] | None:
         return None
 
 
-def _is_warm(warm_up: WarmUp, receipt: Path) -> bool:
-    try:
-        sizes = json.loads(receipt.read_bytes())
-        return all((warm_up.folder / name).stat().st_size == size for name, size in sizes.items())
-    except (OSError, ValueError, AttributeError):
-        return False
+def _receipt(warm_up: WarmUp, tool: Tool, found: Installation) -> Path:
+    return warm_up.folder / f"xbench-{fingerprint(tool.name, found.version)[:16]}.json"
 
 
 @contextmanager
@@ -221,6 +225,7 @@ def _wait_for(lock: Path, stop: Event, on_wait: Callable[[], None]) -> Iterator[
                 break
             if attempt == 0:
                 on_wait()
-            if stop.wait(0.2):
+            if stop.is_set():
                 raise Stopped
+            time.sleep(0.2)
         yield

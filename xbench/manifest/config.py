@@ -4,14 +4,18 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..engine.executor import ClusterKind
 from ..errors import InputError
+from ..model.settings import Settings
 from ..model.tool import ToolSettings
-from ..text import display_path
+from ..registry import load_plugin
+from ..text import display_path, unknown
 from ..units import parse_duration
 from .schema import Study, Table, UserConfig
 from .validation import merge, read_toml, validate
 
 STUDY_FILE = Path("xbench.toml")
+NO_CLUSTER = "local"
 DEFAULT_TIMEOUT_S = 6 * 3600
 
 
@@ -43,6 +47,24 @@ class Config:
     @property
     def jobs(self) -> int | None:
         return self.study.jobs or self.user.jobs
+
+    @property
+    def memory_bytes(self) -> int | None:
+        return self.study.memory or self.user.memory
+
+    def cluster(self, asked: str | None) -> tuple[ClusterKind, Settings] | None:
+        """`asked` is an address, the name of a `[clusters]` table, or `local` for none."""
+        name = asked or self.study.cluster or self.user.cluster or NO_CLUSTER
+        if name == NO_CLUSTER:
+            return None
+        table = merge(self.user.clusters.get(name, {}), self.study.clusters.get(name, {}))
+        if not table and ":" not in name:
+            known = [NO_CLUSTER, *self.user.clusters, *self.study.clusters]
+            raise InputError(f"{unknown('cluster', name, known)} An address looks like HOST:8786.")
+        table = table or {"address": name}
+        kind: ClusterKind = load_plugin("executors", table.pop("kind", None))
+        file = self.study_file if name in self.study.clusters else self.user_file
+        return kind, validate(kind.Options, table, file, f"clusters.{name}")
 
     @property
     def simulator(self) -> str | None:

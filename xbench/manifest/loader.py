@@ -16,7 +16,7 @@ from ..registry import load_plugin, plugin_names
 from ..text import display_path, missing_file, read_text, unknown
 from .config import STUDY_FILE, Config
 from .design import expand, stage_design
-from .names import match_names
+from .names import match_names, share_of
 from .schema import Draft, Manifest, Name, Table
 from .staging import Snapshots
 from .targets import Layer, config_layers, flow_jobs, spell_target, target_names
@@ -35,6 +35,7 @@ class Choices:
     simulator: str | None = None
     sizes: Sequence[int] = ()
     waveform: bool = False
+    shard: tuple[int, int] | None = None
     trial: Table = field(default_factory=dict)
 
 
@@ -65,10 +66,15 @@ def load_variants(paths: Sequence[Path], config: Config, choices: Choices) -> Lo
     every_layer = [*shared_layers, *(_layer(*entry) for entry in entries)]
     asked = [spell_target(name, every_layer) for name in choices.targets] if entries else []
     variants, snapshots = [], Snapshots()
-    for manifest, draft in entries:
+    wanted = {
+        manifest.name: asked or _default_targets(manifest, draft, config, every_layer)
+        for manifest, draft in entries
+    }
+    wanted = share_of(wanted, *choices.shard) if choices.shard else wanted
+    for manifest, draft in (entry for entry in entries if entry[0].name in wanted):
         try:
-            wanted = asked or _default_targets(manifest, draft, config, every_layer)
-            variants.append(_variant(manifest, draft, config, choices, wanted, snapshots))
+            targets = wanted[manifest.name]
+            variants.append(_variant(manifest, draft, config, choices, targets, snapshots))
         except InputError as error:
             problems.append(str(error))
     return Loaded(variants, list(dict.fromkeys(problems)))

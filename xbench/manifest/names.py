@@ -1,4 +1,4 @@
-"""Which variants a `--variant` option means."""
+"""Which variants `--variant` and `--shard` mean."""
 
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
@@ -20,3 +20,12 @@ def match_names(wanted: Sequence[str], names: Sequence[str], *, lenient: bool = 
             raise InputError(unknown("variant", word, names))
         chosen.update(matches)
     return chosen
+
+
+def share_of(targets: dict[str, list[str]], index: int, count: int) -> dict[str, list[str]]:
+    """Deal out the pairs of variant and target. Sorted first, so that every machine agrees."""
+    pairs = sorted({(target, variant) for variant in targets for target in targets[variant]})
+    share: dict[str, list[str]] = {}
+    for target, variant in pairs[index - 1 :: count]:
+        share.setdefault(variant, []).append(target)
+    return share

@@ -15,7 +15,7 @@ from pydantic import (
 
 from ..model.design import Language, ParameterValue
 from ..model.settings import Settings
-from ..model.tool import ToolSettings
+from ..model.tool import ByteCount, ToolSettings
 
 Table = dict[str, Any]
 
@@ -101,6 +101,9 @@ class UserConfig(Settings):
     simulator: str | None = None
     jobs: PositiveInt | None = None
     timeout: str | None = None
+    memory: ByteCount | None = None
+    cluster: str | None = None
+    clusters: dict[str, Table] = Field(default_factory=dict)
 
 
 class Study(UserConfig):

@@ -110,6 +110,7 @@ def flow_jobs(
         harness=harness if flow.uses_harness else None,
     )
     try:
+        target = target.model_copy(update={"device": flow.device(job)})
         corners = [target.model_copy(update={"corner": each}) for each in flow.corners(job)]
         jobs = (job.model_copy(update={"target": each}) for each in corners or [target])
         return [with_trial(job, job.trial) for job in jobs]

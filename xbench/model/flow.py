@@ -63,6 +63,14 @@ class Flow(ABC):
     @abstractmethod
     def plan(self, job: FlowJob) -> Plan[Outcome]: ...
 
+    def device(self, job: FlowJob) -> str:
+        """The name in the tables, where the options rather than the target decide it."""
+        return job.target.device
+
+    def data_versions(self, job: FlowJob) -> dict[str, str]:
+        """Of data that counts as a tool does, such as a cell library."""
+        return {}
+
     def corners(self, job: FlowJob) -> tuple[str, ...]:
         """Where it gives several results per target, their names. Each becomes a job."""
         return ()

@@ -22,6 +22,9 @@ def _as_words(value: object) -> object:
     return shlex.split(value) if isinstance(value, str) else value
 
 
+ByteCount = Annotated[PositiveInt, BeforeValidator(_as_bytes)]
+
+
 class ToolSettings(Settings):
     """A `[tools.NAME]` table."""
 
@@ -32,7 +35,7 @@ class ToolSettings(Settings):
     """Take the machine's own build where a packaged one is the default."""
     seats: PositiveInt | None = None
     """The most calls at once."""
-    memory: Annotated[PositiveInt | None, BeforeValidator(_as_bytes)] = None
+    memory: ByteCount | None = None
     """The most that one call may hold, its children included."""
     env: dict[str, str] = Field(default_factory=dict)
 

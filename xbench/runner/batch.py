@@ -71,8 +71,9 @@ class Batch:
             best = results.best
             if best.key not in {record.key for record in records}:
                 own = Results.of(results.pointer, records).best
+                place = " ".join(filter(None, (best.variant, best.target, best.corner)))
                 yield (
-                    f"{best.variant} {best.target}: This run gave {headline(own)}. "
+                    f"{place}: This run gave {headline(own)}. "
                     f"The tables show the best stored trial: {headline(best)}."
                 )
 

@@ -10,6 +10,7 @@ from ..engine.engine import Engine
 from ..engine.trace import Trace
 from ..errors import ToolFailure
 from ..model.base import Frozen, fingerprint
+from ..model.flow import FlowJob
 from ..model.outcome import Outcome
 from ..model.record import Evidence
 from ..model.tool import Tool
@@ -28,8 +29,11 @@ class JobMemo:
     def __init__(self, engine: Engine, plugin: object, job: Frozen) -> None:
         self._engine = engine
         self._plugin = plugin
-        kind = type(plugin)
-        self._key = fingerprint(kind.__qualname__, _code_stamp(kind.__module__), job)
+        inner = job.harness if isinstance(job, FlowJob) else None
+        self._harness = load_plugin("harnesses", inner.kind) if inner else None
+        kinds = [type(each) for each in (plugin, self._harness) if each]
+        code = [(kind.__qualname__, _code_stamp(kind.__module__)) for kind in kinds]
+        self._key = fingerprint(code, job)
 
     async def recall(self, trace: Trace) -> Outcome | None:
         entry = self._engine.cache.read("jobs", self._key, _Entry)
@@ -63,6 +67,8 @@ class JobMemo:
         yield from load_plugin("elaborators").tools
         for name in plugin_names("simulators"):
             yield from load_plugin("simulators", name).tools
+        if self._harness:
+            yield from self._harness.tools
 
 
 @cache

@@ -1,7 +1,5 @@
 """Turns a variant's jobs into records. A failure becomes a record too, and stops nothing else."""
 
-import os
-import traceback
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -10,7 +8,7 @@ from ..atomic import write_atomically
 from ..engine.engine import Engine
 from ..engine.scheduling import SharedWork
 from ..engine.trace import Trace
-from ..errors import ReportError, ToolFailure, XbenchError
+from ..errors import ReportError, ToolFailure, XbenchError, internal_error
 from ..model.base import Frozen, fingerprint
 from ..model.design import Design
 from ..model.flow import Flow, FlowJob
@@ -71,7 +69,8 @@ class Runner:
     async def versions(self, job: FlowJob) -> dict[str, str]:
         """Of the flow's own tools, for `series_of`; a `ToolFailure` if one is missing."""
         flow: Flow = load_plugin("flows", job.target.flow)
-        return {tool.name: (await self.engine.installed(tool)).version or "" for tool in flow.tools}
+        found = {tool.name: await self.engine.installed(tool) for tool in flow.tools}
+        return {name: each.version or "" for name, each in found.items()} | flow.data_versions(job)
 
     async def _simulate(self, variant: Variant) -> Record:
         harness: Harness = load_plugin("harnesses", variant.harness)
@@ -133,14 +132,7 @@ class Runner:
                 f"the build cache at {self.engine.cache.folder} failed: {error.strerror}. "
                 "Free some space or move XBENCH_CACHE, and run again.",
             )
-        if os.environ.get("XBENCH_DEBUG"):
-            traceback.print_exception(error)
-        place = traceback.extract_tb(error.__traceback__)[-1]
-        return ToolFailure(
-            "internal-error",
-            f"a fault in xbench or a plugin, at {Path(place.filename).name}:{place.lineno}: "
-            f"{error!r}. Please report it, with the output under XBENCH_DEBUG=1.",
-        )
+        return internal_error(error)
 
     def _common(
         self,

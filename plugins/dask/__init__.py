@@ -1,0 +1,1 @@
+"""An executor that runs steps on a Dask cluster."""
