@@ -2,7 +2,7 @@
 // lwc_front_end.v describes the ports.
 //
 // The state is held as a string of 40 bytes, first byte on top. It starts as zeros, and
-// apart from the permutation all that ever happens to it is an XOR into some of its words.
+// is loaded, like everything else, by an XOR into some of its words.
 `default_nettype none
 
 module ascon_core #(
@@ -15,6 +15,7 @@ module ascon_core #(
     input  wire [127:0] key,
     input  wire [31:0]  in_data,
     input  wire [3:0]   in_keep,
+    input  wire         in_cipher,
     input  wire         in_valid,
     output wire         in_ready,
     output wire [31:0]  out_data,
@@ -61,6 +62,7 @@ module ascon_core #(
     localparam [3:0] ROUND_STEP  = ROUNDS_PER_CYCLE;
     localparam [3:0] LAST_ROUND  = 12 - ROUNDS_PER_CYCLE;
 
+    (* fsm_encoding = "one-hot" *)
     reg [3:0] phase;
     reg       permuting;
     reg [3:0] round;
@@ -172,13 +174,14 @@ module ascon_core #(
                                     PAD & {8{pad_at[1]}}, PAD & {8{pad_at[0]}}};
 
     wire [63:0] data = {2{padded}};
+    wire [63:0] iv   = hash ? HASH_IV : AEAD_IV;
     wire [63:0] k0   = key[127:64];
     wire [63:0] k1   = key[63:0];
 
     wire [319:0] addend = {
-        phase != LOAD ? data : hash ? HASH_IV : AEAD_IV,
-        WIDE && phase != LOAD ? data : k0,
-        WIDE && phase != LOAD ? k0 : k1,
+        phase == LOAD ? iv : data,
+        phase == LOAD || !WIDE ? k0 : data,
+        phase == LOAD || !WIDE ? k1 : k0,
         phase == NONCE ? data : WIDE && phase == FINAL_KEY ? k1 : k0,
         phase == NONCE ? data : phase == SEPARATE ? SEPARATOR : k1
     };
@@ -198,7 +201,12 @@ module ascon_core #(
         endcase
     end
 
-    wire [319:0] next_state = permuting ? permuted : state ^ addend;
+    // Ciphertext replaces the bytes that plaintext would be added to.
+    wire [3:0]   replace  = in_keep & {4{in_cipher}};
+    wire [31:0]  dropped  = {{8{replace[3]}}, {8{replace[2]}}, {8{replace[1]}}, {8{replace[0]}}};
+    wire [319:0] retained = state & ~{{2{dropped}}, WIDE ? {2{dropped}} : 64'd0, 192'd0};
+
+    wire [319:0] next_state = permuting ? permuted : retained ^ addend;
     integer w;
 
     always @(posedge clk) begin

@@ -22,7 +22,7 @@ module LWC #(
     wire [127:0] key;
     wire [31:0]  in_data, out_data;
     wire [3:0]   in_keep;
-    wire         in_valid, in_ready, out_valid, out_ready;
+    wire         in_cipher, in_valid, in_ready, out_valid, out_ready;
 
     lwc_front_end #(.TAG_BYTES(16), .DIGEST_BYTES(32)) front_end (
         .clk(clk), .rst(rst),
@@ -30,13 +30,15 @@ module LWC #(
         .sdi_data(sdi_data), .sdi_valid(sdi_valid), .sdi_ready(sdi_ready),
         .do_data(do_data), .do_valid(do_valid), .do_last(do_last), .do_ready(do_ready),
         .clear(clear), .hash(hash), .key(key),
-        .in_data(in_data), .in_keep(in_keep), .in_valid(in_valid), .in_ready(in_ready),
+        .in_data(in_data), .in_keep(in_keep), .in_cipher(in_cipher),
+        .in_valid(in_valid), .in_ready(in_ready),
         .out_data(out_data), .out_valid(out_valid), .out_ready(out_ready)
     );
 
     ascon_core #(.ALGORITHM(ALGORITHM), .ROUNDS_PER_CYCLE(ROUNDS_PER_CYCLE)) core (
         .clk(clk), .clear(clear), .hash(hash), .key(key),
-        .in_data(in_data), .in_keep(in_keep), .in_valid(in_valid), .in_ready(in_ready),
+        .in_data(in_data), .in_keep(in_keep), .in_cipher(in_cipher),
+        .in_valid(in_valid), .in_ready(in_ready),
         .out_data(out_data), .out_valid(out_valid), .out_ready(out_ready)
     );
 endmodule

@@ -1,11 +1,10 @@
-// The LWC Hardware API on 32-bit buses, for a cipher that XORs its text with a keystream
-// and absorbs the plaintext (a duplex sponge, say).
+// The LWC Hardware API on 32-bit buses, for a cipher that XORs its text with a keystream.
 //
-// This module owns the protocol: instructions, headers, the key register, the XOR, the tag
-// check and the status word. The core behind it never learns whether it encrypts or decrypts.
+// This module owns the protocol: instructions, headers, the key register, that XOR, the tag
+// check and the status word. The core behind it absorbs words and shows its keystream.
 //
 // Once `clear` falls, the core is handed the words of
-//   the nonce, the associated data and the plaintext, or, with `hash` high, the message.
+//   the nonce, the associated data and the text, or, with `hash` high, the message.
 // Each of these but the nonce ends with its first word that is not full: a length that is a
 // multiple of four gets one more word, which is empty. The core then offers its tag or digest.
 //
@@ -35,7 +34,8 @@ module lwc_front_end #(
     output reg          hash,
     output reg  [127:0] key,        // first byte on top, as in every word here
     output wire [31:0]  in_data,    // bytes past the end of the string are zero
-    output wire [3:0]   in_keep,    // a bit for each byte in use: 1111, 1110, 1100, 1000, 0000
+    output reg  [3:0]   in_keep,    // a bit for each byte in use: 1111, 1110, 1100, 1000, 0000
+    output reg          in_cipher,  // in_data is ciphertext
     output wire         in_valid,
     input  wire         in_ready,
     input  wire [31:0]  out_data,   // keystream while in_ready; tag or digest while out_valid
@@ -61,9 +61,10 @@ module lwc_front_end #(
                      TAG_CHECK       = 4'd10,
                      STATUS          = 4'd11;
 
+    (* fsm_encoding = "one-hot" *)
     reg [3:0]  state;
     reg        decrypt;
-    reg        forged;
+    reg [3:0]  forged;    // by byte of the word, to keep the comparison short
     reg [13:0] words_left;
     reg [3:0]  tail_keep;
     reg        has_tail;  // this segment ends a string of variable length
@@ -74,6 +75,8 @@ module lwc_front_end #(
     wire [3:0]  code        = pdi_data[31:28];
     wire        end_of_type = pdi_data[25];
     wire [15:0] length      = pdi_data[15:0];
+    wire        has_words   = length[15:2] != 14'd0;
+    wire [3:0]  odd_bytes   = ~(4'b1111 >> length[1:0]);
 
     wire starts_message = code == OP_ENCRYPT || code == OP_DECRYPT || code == OP_HASH;
     wire starts_text    = code == TYPE_PLAINTEXT || code == TYPE_CIPHERTEXT;
@@ -95,17 +98,17 @@ module lwc_front_end #(
     wire in_taken  = in_valid && in_ready;
     wire out_taken = out_valid && out_ready;
 
-    assign in_keep = state == TAIL ? tail_keep : 4'b1111;
-    wire [31:0] mask    = {{8{in_keep[3]}}, {8{in_keep[2]}}, {8{in_keep[1]}}, {8{in_keep[0]}}};
-    wire [31:0] crypted = (pdi_data ^ out_data) & mask;
-    assign in_data = decrypt && is_text ? crypted : pdi_data & mask;
+    wire [31:0] mask = {{8{in_keep[3]}}, {8{in_keep[2]}}, {8{in_keep[1]}}, {8{in_keep[0]}}};
+    assign in_data = pdi_data & mask;
+
+    wire [31:0] difference = pdi_data ^ out_data;
 
     always @(posedge clk) begin
         case (state)
             INSTRUCTION: if (pdi_valid) begin
                 decrypt <= code == OP_DECRYPT;
                 hash    <= code == OP_HASH;
-                forged  <= 1'b0;
+                forged  <= 4'd0;
                 clear   <= !starts_message;
                 if (starts_message) state <= HEADER;
                 else if (code == OP_ACTIVATE_KEY) state <= KEY_INSTRUCTION;
@@ -122,16 +125,21 @@ module lwc_front_end #(
             end
             HEADER: if (pdi_valid && do_free) begin
                 words_left <= length[15:2];
-                tail_keep  <= ~(4'b1111 >> length[1:0]);
+                tail_keep  <= odd_bytes;
+                in_keep    <= has_words ? 4'b1111 : odd_bytes;
                 has_tail   <= starts_tail;
                 is_ad      <= code == TYPE_AD;
                 is_text    <= starts_text;
-                if (length[15:2] != 14'd0) state <= WORDS;
+                in_cipher  <= code == TYPE_CIPHERTEXT;
+                if (has_words) state <= WORDS;
                 else if (starts_tail) state <= TAIL;
             end
             WORDS: if (in_taken) begin
                 words_left <= words_left - 14'd1;
-                if (last_word) state <= has_tail ? TAIL : HEADER;
+                if (last_word) begin
+                    in_keep <= tail_keep;
+                    state   <= has_tail ? TAIL : HEADER;
+                end
             end
             TAIL: if (in_taken) state <= is_ad ? HEADER : decrypt ? TAG_HEADER : RESULT_HEADER;
             RESULT_HEADER: begin
@@ -147,7 +155,8 @@ module lwc_front_end #(
                 if (pdi_valid) state <= TAG_CHECK;
             end
             TAG_CHECK: if (out_taken) begin
-                forged     <= forged || pdi_data != out_data;
+                forged     <= forged | {|difference[31:24], |difference[23:16],
+                                        |difference[15:8], |difference[7:0]};
                 words_left <= words_left - 14'd1;
                 if (last_word) state <= STATUS;
             end
@@ -163,13 +172,15 @@ module lwc_front_end #(
             clear      <= 1'b1;
             hash       <= 1'b0;
             decrypt    <= 1'b0;
-            forged     <= 1'b0;
+            forged     <= 4'd0;
             key        <= 128'd0;
             words_left <= 14'd0;
             tail_keep  <= 4'd0;
+            in_keep    <= 4'd0;
             has_tail   <= 1'b0;
             is_ad      <= 1'b0;
             is_text    <= 1'b0;
+            in_cipher  <= 1'b0;
         end
     end
 
@@ -199,11 +210,11 @@ module lwc_front_end #(
             end
             STATUS: begin
                 send = 1'b1;
-                word = {forged ? FAILURE : SUCCESS, 28'd0};
+                word = {|forged ? FAILURE : SUCCESS, 28'd0};
             end
             default: begin
                 send = is_text && needs_pdi && pdi_valid && in_ready;
-                word = crypted;
+                word = difference & mask;
             end
         endcase
     end
