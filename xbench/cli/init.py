@@ -1,0 +1,85 @@
+"""`xbench init`: draft a manifest from the files that a user has."""
+
+import json
+import os
+import shlex
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ..atomic import write_atomically
+from ..errors import InputError
+from ..text import display_path
+from .messages import error, note
+from .options import add_json
+
+_DEFAULT = Path("design.toml")
+_STANDARD_OUTPUT = Path("-")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "path",
+        nargs="?",
+        type=Path,
+        default=Path(),
+        metavar="PATH",
+        help="a folder of RTL, a submission, a file list, or a Xeda or FuseSoC file (this folder)",
+    )
+    add("--top", metavar="NAME", help="the top module, where several could be")
+    add("--name", metavar="NAME", help="the design's name in tables")
+    add(
+        "--out",
+        "-o",
+        type=Path,
+        default=_DEFAULT,
+        metavar="FILE",
+        help="where to write it (design.toml); - prints it",
+    )
+    add("--force", action="store_true", help="replace the file if it exists")
+    add_json(parser)
+
+
+def run(args: Namespace) -> int:
+    from ..readers.detect import is_manifest
+    from ..readers.projects import read_projects
+    from ..readers.writer import manifest_text
+
+    printing = args.out == _STANDARD_OUTPUT
+    out: Path = args.out / _DEFAULT if args.out.is_dir() else args.out
+    if not printing and os.path.lexists(out) and not args.force:
+        raise InputError(
+            f"{display_path(out)} exists already, and was left as it is. "
+            "Give --out another file, or --force to replace it."
+        )
+    if out.resolve() == args.path.resolve():
+        raise InputError(f"{display_path(out)} is the file to read. Give --out another file.")
+    if args.path.is_file() and is_manifest(args.path):
+        raise InputError(
+            f"{display_path(args.path)} is a manifest already. Give it to 'xbench run'."
+        )
+    projects = read_projects(args.path, args.top)
+    problems = list(dict.fromkeys(project.error for project in projects if project.error))
+    for problem in problems:
+        error(problem)
+    usable = [project for project in projects if not project.error]
+    if not usable:
+        return InputError.exit_code
+    text = manifest_text(usable, out.parent, args.name)
+    if not printing:
+        write_atomically(out, text.encode(errors="replace"))
+    if args.json:
+        file = None if printing else str(out)
+        print(json.dumps({"file": file, "manifest": text, "problems": problems}, indent=2))
+    elif printing:
+        print(text, end="")
+    else:
+        for project in usable:
+            clock = f"clock {project.clock}" if project.clock else "clock left to 'run'"
+            count = f"{len(project.files)} file" + "s" * (len(project.files) != 1)
+            print(f"{project.name}: top {project.top}, {clock}, {count}")
+            for remark in project.notes:
+                note(f"  {remark}")
+        command = "xbench run" + ("" if out == _DEFAULT else f" {shlex.quote(str(out))}")
+        print(f"Wrote {display_path(out)}. Check it, then: {command}")
+    return InputError.exit_code if problems else 0

@@ -1,0 +1,44 @@
+"""What the manifest loader asks of the readers. They are imported only when a file needs them."""
+
+from pathlib import Path
+
+from ..manifest.schema import Draft, Table
+from ..manifest.validation import read_toml
+
+_XEDA_KEYS = {"rtl", "design", "designs", "tb", "test", "dependencies", "flows", "flow", "lwc"}
+_XEDA_KEYS |= {"clock_port", "clocks", "generics", "hdl", "language"}
+_OWN_KEYS = {"harness", "variants", "targets", "source_list"}
+
+
+def is_manifest(path: Path) -> bool:
+    """A TOML file of ours, as against one of Xeda's, which may have the same flat keys."""
+    if path.is_dir() or path.suffix.lower() != ".toml" or path.stem.lower().endswith(".xeda"):
+        return False
+    table: Table = {key.strip().lower(): value for key, value in read_toml(path).items()}
+    foreign = table.keys() & _XEDA_KEYS or isinstance(table.get("clock"), dict)
+    return not foreign or bool(table.keys() & _OWN_KEYS and "rtl" not in table)
+
+
+def read_drafts(path: Path) -> list[Draft] | None:
+    """The designs in a file or folder; None for an ordinary manifest."""
+    if is_manifest(path):
+        return None
+    from .projects import read_projects
+
+    return [project.draft() for project in read_projects(path)]
+
+
+def read_file_list(path: Path) -> Draft:
+    """The sources, include folders and defines of a list that a manifest names."""
+    from .completion import drop_testbenches, take_spares
+    from .file_list import read_list
+
+    project = read_list(path)
+    take_spares(project)
+    drop_testbenches(project)
+    if project.parameters:
+        names = ", ".join(project.parameters)
+        project.notes.append(f"{path.name} sets {names}; only the manifest's parameters count.")
+    project.parameters, project.top = {}, None
+    # The standard goes with each file, as the manifest may list more of its own.
+    return project.draft(standard_per_file=True)
