@@ -3,6 +3,8 @@
 A strategy is named `default`, or by its changes joined with `+`, as in `balance+no-bram`.
 """
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from xbench.api import STOCK, InputError, SearchSpace, Strategy, unknown
@@ -13,6 +15,7 @@ class Change:
     """One departure from the stock settings. The figures are estimates for the search."""
 
     abc_script: str = ""
+    """ABC's commands, or the name under which Yosys keeps a script of its own."""
     synth_flags: tuple[str, ...] = ()
     before: tuple[str, str] | None = None
     """A label of the synthesis pass, and a command to run ahead of it."""
@@ -20,26 +23,57 @@ class Change:
     gain: float = 0.0
     growth: float = 0.0
     cost: float = 1.0
+    needs: str | None = None
 
     @property
     def changes_netlist(self) -> bool:
         return bool(self.abc_script or self.synth_flags or self.before)
 
 
-_MAP = "&if {W} {D} {R}"
-_BALANCE = "&st; &sopb -C 16 -R 1"
 _TIMED = "timed"
 _LABELS = ("map_gates", "map_ffs", "map_luts")
-
-_SHARED = {
-    "balance": Change(f"&scorr; &sweep; {_BALANCE}; {_BALANCE}; &st; &dch -f; {_MAP}; &mfs"),
-    "no-bram": Change(synth_flags=("-nobram",)),
-    "static": Change(pnr_flags=("--placer", "static"), cost=1.8),
-    _TIMED: Change(),
-}
-_CHANGES = {"ecp5": _SHARED, "ice40": _SHARED}
-_SEARCHED = {"ecp5": ("balance", "no-bram", "static"), "ice40": ("balance", "no-bram", "static")}
 _SYNTHESIS_COST = 0.5
+
+_MAP = "&if {W} {D} {R}"
+_BALANCE = "&st; &sopb -C 16 -R 1"
+_FLATTEN = "&st; &if -g -K 6"
+_BALANCED = f"&scorr; &sweep; {_BALANCE}; {_BALANCE}; &st; &dch -f; {_MAP}; &mfs"
+_DEEP = (
+    f"&scorr; &sweep; &dc2; {_FLATTEN}; &dch -f; {_MAP}; &save; {_FLATTEN}; &dch -f; {_MAP}; "
+    f"&save; {_FLATTEN}; &synch2; {_MAP}; &save; &load; &mfs"
+)
+_FLOW3 = "abc9.script.flow3"
+_STATIC = ("--placer", "static")
+
+_CHANGES = {
+    "ecp5": {
+        "balance": Change(abc_script=_BALANCED, gain=0.03),
+        "flow3": Change(abc_script=_FLOW3, gain=0.015),
+        "deep": Change(abc_script=_DEEP, gain=0.015, growth=-0.05),
+        "short-carry": Change(
+            before=("map_gates", "techmap -map +/techmap.v t:$alu r:Y_WIDTH<=8 %i"), gain=-0.005
+        ),
+        "soft-reset": Change(before=("map_ffs", "dffunmap -srst-only"), growth=0.1),
+        "soft-enable": Change(synth_flags=("-nodffe",), gain=-0.03, growth=0.28),
+        "narrow": Change(synth_flags=("-nowidelut",), gain=-0.05, growth=-0.12),
+        "no-bram": Change(synth_flags=("-nobram",), gain=0.1, growth=0.3, needs="brams"),
+        "static": Change(pnr_flags=_STATIC, cost=1.8),
+        _TIMED: Change(),
+    },
+    "ice40": {
+        "deep": Change(abc_script=_DEEP, gain=0.06),
+        "flow3": Change(abc_script=_FLOW3, gain=0.05),
+        "balance": Change(abc_script=_BALANCED, gain=0.03, growth=0.03),
+        "soft-adders": Change(
+            before=("map_gates", "techmap -map +/techmap.v -map +/choices/sklansky.v t:$alu"),
+            gain=0.02,
+            growth=0.2,
+        ),
+        "few-enables": Change(synth_flags=("-dffe_min_ce_use", "8"), gain=0.015, growth=0.02),
+        "static": Change(pnr_flags=_STATIC, gain=0.015, cost=1.3),
+        _TIMED: Change(),
+    },
+}
 
 
 @dataclass(frozen=True)
@@ -56,21 +90,22 @@ class Recipe:
         """Whether the requested frequency reaches the tools at all."""
         return _TIMED in self.changes
 
-    def synthesis(self, command: str, mhz: float | None) -> list[str]:
-        """The Yosys commands that stand for `command`, such as `synth_ecp5 -top fir`."""
+    def synthesis(self, command: str, mhz: float | None, checks: Sequence[str] = ()) -> list[str]:
+        """The Yosys commands that stand for `command`, such as `synth_ecp5 -top fir`.
+
+        `checks` run on the gates, just before they are mapped to LUTs.
+        """
         changes = self.changes.values()
         command = " ".join([command, *(flag for each in changes for flag in each.synth_flags)])
-        lines = [
-            f'scratchpad -set abc9.script "+{each.abc_script.replace(" ", ",")}"'
-            for each in changes
-            if each.abc_script
-        ]
+        lines = [_choose_script(each.abc_script) for each in changes if each.abc_script]
         if self.follows_constraint and mhz:
             # ABC knows no placement; routing takes about the other half of the period.
             lines.append(f"scratchpad -set abc9.D {round(1e6 / mhz / 2)}")
         start = ""
         for label in _LABELS:
-            if added := [c.before[1] for c in changes if c.before and c.before[0] == label]:
+            added = list(checks) if label == "map_luts" else []
+            added += [each.before[1] for each in changes if each.before and each.before[0] == label]
+            if added:
                 lines += [f"{command} -run {start}:{label}", *added]
                 start = label
         return [*lines, f"{command} -run {start}:" if start else command]
@@ -78,6 +113,12 @@ class Recipe:
     def pnr_flags(self, mhz: float | None) -> tuple[str, ...]:
         flags = tuple(flag for each in self.changes.values() for flag in each.pnr_flags)
         return (*flags, "--freq", f"{mhz:g}") if self.follows_constraint and mhz else flags
+
+
+def _choose_script(script: str) -> str:
+    if script.startswith("&"):
+        return f'scratchpad -set abc9.script "+{script.replace(" ", ",")}"'
+    return f"scratchpad -copy {script} abc9.script"
 
 
 def recipe(family: str, name: str) -> Recipe:
@@ -94,26 +135,25 @@ def recipe(family: str, name: str) -> Recipe:
 
 
 def search_space(family: str, pinned: str = STOCK) -> SearchSpace:
-    """Pinning a `timed` strategy makes every strategy follow the constraint."""
+    """Each ABC script with at most one other change. If `pinned` is timed, so is every one."""
+    known = _CHANGES[family]
+    scripts = [STOCK, *(name for name, change in known.items() if change.abc_script)]
+    others = [STOCK, *(name for name in known if name not in (*scripts, _TIMED))]
     timed = recipe(family, pinned).follows_constraint
-    names = [f"{name}+{_TIMED}" if timed else name for name in (STOCK, *_SEARCHED[family])]
+    names = [f"{s}+{other}+{_TIMED if timed else STOCK}" for other in others for s in scripts]
     recipes = {each.name: each for each in (recipe(family, name) for name in (*names, pinned))}
-    return SearchSpace(
-        follows_constraint=timed, strategies=tuple(map(_strategy, recipes.values()))
-    )
+    return SearchSpace(follows_constraint=timed, strategies=tuple(map(_strategy, recipes.values())))
 
 
 def _strategy(chosen: Recipe) -> Strategy:
     changes = chosen.changes
-    cost = 1.0
-    for change in changes.values():
-        cost *= change.cost
     return Strategy(
         name=chosen.name,
-        cost=cost,
+        cost=math.prod(change.cost for change in changes.values()),
         synthesis=Recipe({name: c for name, c in changes.items() if c.changes_netlist}).name,
         synthesis_cost=_SYNTHESIS_COST,
         gain=sum(change.gain for change in changes.values()),
         growth=sum(change.growth for change in changes.values()),
         traits=tuple(changes),
+        needs=next((change.needs for change in changes.values() if change.needs), None),
     )

@@ -16,10 +16,7 @@ class Bisect(Search):
         failed = min(
             (seen.trial.frequency or 0 for seen in history.seen if not seen.met), default=0
         )
-        if failed:
-            request = (passed + failed) / 2
-        else:
-            request = 2 * passed or opening_request(job)
+        request = (passed + failed) / 2 if failed else (2 * passed or opening_request(job))
         trial = asking(job.start, request)
         return None if trial in history.trials else trial
 

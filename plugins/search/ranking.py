@@ -21,7 +21,11 @@ def ranked(
     started = Counter(trial.strategy for trial in history.trials)
     failed = Counter(seen.trial.strategy for seen in history.seen if seen.fmax_mhz is None)
     routed = Counter(seen.trial.strategy for seen in history.seen if seen.fmax_mhz is not None)
-    alive = [each for each in strategies if routed[each.name] or not failed[each.name]]
+    # Where the tool follows the constraint, a failure may be the request's fault.
+    chances = 3 if job.space.follows_constraint else 1
+    alive = [each for each in strategies if routed[each.name] or failed[each.name] < chances]
+    used = {None, *(metric for seen in history.seen for metric in seen.uses)}
+    alive = [each for each in alive if each.needs in used]
     results: dict[str, list[float]] = defaultdict(list)
     for seen in evidence:
         if seen.fmax_mhz:

@@ -11,7 +11,10 @@ _LARGEST_SEED = 2**31 - 1
 
 
 def with_fresh_seed(job: SearchJob, trial: Trial, tried: Collection[Trial]) -> Trial | None:
-    """`trial` with the first seed at which it is new; None once the tool has no other."""
+    """`trial` with a seed at which it is new; None once the tool has no other.
+
+    Each trial starts from another seed, since two strategies may give the very same netlist.
+    """
     seeds = job.space.max_seed or _LARGEST_SEED
     used = {
         other.seed
@@ -19,7 +22,7 @@ def with_fresh_seed(job: SearchJob, trial: Trial, tried: Collection[Trial]) -> T
         if (other.strategy, other.frequency) == (trial.strategy, trial.frequency)
     }
     for count in range(min(seeds, len(used) + 1)):
-        seed = ((job.seed - 1) * _STRIDE + count) % seeds + 1
+        seed = ((job.seed - 1) * _STRIDE + len(tried) + count) % seeds + 1
         if seed not in used:
             return trial.model_copy(update={"seed": seed})
     return None

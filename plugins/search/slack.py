@@ -50,7 +50,7 @@ class SlackGuided(Search):
 
 
 def _strategies(job: SearchJob, history: History, routed: Sequence[Observation]) -> Iterator[str]:
-    if not history.seen or (routed and all(seen.met for seen in routed)):
+    if all(seen.met for seen in history.seen):
         yield job.start.strategy
     near = [seen for seen in routed if 1 / _NEAR <= _mhz(seen) / _asked(seen.trial) <= _NEAR]
     yield from (strategy.name for strategy in ranked(job, history, near, _SPREADS))
@@ -64,27 +64,29 @@ def _request(job: SearchJob, history: History, routed: Sequence[Observation]) ->
     fitting = [seen for seen in routed if within_limit(seen, job.goal)]
     if not fitting:
         # An easier request is the one way to make such a tool spend less area.
-        return min(*map(_asked, history.trials), *map(_mhz, routed)) / _CLIMB**0.5
+        return min(*map(_asked, history.trials), *map(_mhz, routed)) / math.sqrt(_CLIMB)
     # An even spread of steps that needs no count of the trials to come.
     share = (random.Random(job.seed).random() + len(history.trials) * _GOLDEN) % 1
     proven = [seen for seen in fitting if not seen.estimate]
     if not proven:
         closest = max(map(_mhz, fitting))
         misses = sum(_asked(seen.trial) <= closest for seen in fitting)
-        return closest * _BACK_OFF ** (share + misses**2 / 2)
+        return closest * math.pow(_BACK_OFF, share + misses**2 / 2)
     if job.goal.measure == "fmax-per-area":
         best = max(proven, key=lambda seen: _mhz(seen) / (seen.area or 1))
         # The best ratio can lie on either side, well below the highest frequency.
-        return _mhz(best) * _CLIMB ** (2 * share - 1) ** 3
+        return _mhz(best) * math.pow(_CLIMB, (2 * share - 1) ** 3)
     best_mhz = max(map(_mhz, proven))
-    above = [seen for seen in routed if _asked(seen.trial) > best_mhz]
+    above = [seen for seen in history.seen if _asked(seen.trial) > best_mhz]
     if not above:
         under_way = sum(_asked(trial) > best_mhz for trial in history.pending)
-        return float(best_mhz * _CLIMB ** (0.75 + under_way / 2))
+        return best_mhz * math.pow(_CLIMB, 0.75 + under_way / 2)
     if len(history.trials) % _LEAP_EVERY == 0 and job.goal.area_limit is None:
         # Recorded Vivado runs pass again as much as a quarter above a failure.
-        return best_mhz * _CLIMB**share
-    oversize = [_asked(seen.trial) for seen in above if not within_limit(seen, job.goal)]
+        return best_mhz * math.pow(_CLIMB, share)
+    oversize = [
+        _asked(seen.trial) for seen in above if seen.area and not within_limit(seen, job.goal)
+    ]
     hopes = sorted((_mhz(seen) for seen in fitting if _mhz(seen) > best_mhz), reverse=True)
     reach = median(hopes[:3]) if hopes else best_mhz
     if oversize and not hopes:

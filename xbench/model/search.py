@@ -27,6 +27,8 @@ class Strategy(Frozen):
     """Likewise, the share of area."""
     traits: tuple[str, ...] = ()
     """What it changes. A result also speaks for the strategies that have a trait in common."""
+    needs: str | None = None
+    """A metric, such as `brams`. It changes nothing in a design that uses none."""
 
 
 class SearchSpace(Frozen):
@@ -56,6 +58,8 @@ class Observation(Frozen):
     estimate: bool = False
     """No report shows timing met at `fmax_mhz`, so it guides the search but cannot win."""
     area: float | None = None
+    uses: tuple[str, ...] = ()
+    """The names of its metrics that are not 0."""
 
     @property
     def met(self) -> bool:

@@ -1,0 +1,149 @@
+"""`xbench sweep`"""
+
+import json
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..errors import DesignFailure, InputError, ToolFailure
+from . import options
+from .messages import error, note, warn
+
+if TYPE_CHECKING:
+    from ..engine.engine import Engine
+    from ..manifest.config import Config
+    from ..manifest.loader import Loaded
+    from ..store.files import Store
+    from ..sweep.driver import Sweep
+    from ..sweep.lane import Lane
+    from ..sweep.settings import SweepSettings
+    from .progress import Progress
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    options.add_manifests(parser)
+    add, count = parser.add_argument, options.positive_integer
+    add("--fmax", action="store_true", help="search for the highest frequency (required)")
+    add("--trials", type=count, metavar="N", help="per variant and target, stored ones too (24)")
+    add("--budget", type=options.duration, metavar="10m", help="the wall time of this call")
+    add("--goal", choices=("fmax", "fmax-per-area"), help="what makes a trial the best (fmax)")
+    add(
+        "--area-limit",
+        "--max-luts",
+        type=count,
+        metavar="N",
+        help="the most LUTs (or the target's own unit of area) that the winner may use",
+    )
+    add("--seed", type=int, metavar="N", help="the search's seed (1)")
+    add("--search", metavar="NAME", help="bandit, slack, seeds or bisect (what suits the tool)")
+    add("--window", type=count, metavar="N", help="trials of one variant that may run at once (4)")
+    add("--strategy", metavar="NAME", help="the strategy to start from (default)")
+    add("--frequency", type=float, metavar="MHZ", help="the first frequency to ask for")
+    add("--cutoff", type=_factor, metavar="N", help="cut at N times the usual time; 0: never (5)")
+    add("--retry", action="store_const", const=True, help="run cut and crashed trials again")
+    add("--no-check", dest="check", action="store_const", const=False, help="simulate nothing")
+    add("--dry-run", action="store_true", help="show what is stored and what would run next")
+    options.add_store_options(parser)
+    options.add_tool_options(parser)
+
+
+def run(args: Namespace) -> int:
+    from ..manifest.config import load_config
+    from ..sweep import summary
+    from ..sweep.driver import Sweep
+    from ..sweep.lane import lanes_of
+    from . import session
+
+    if not args.fmax:
+        raise InputError("say what to search for: 'xbench sweep --fmax'.")
+    config, store = load_config(), options.open_store(args)
+    settings = _settings(args, config)
+    start = {name: getattr(args, name) for name in ("strategy", "frequency")}
+    loaded = session.load(args, config, trial={k: v for k, v in start.items() if v is not None})
+    lanes, without_fmax = lanes_of(loaded.variants, settings)
+    for target in without_fmax:
+        (warn if lanes else error)(f"the target {target} gives no Fmax to search for.")
+    if not lanes:
+        return InputError.exit_code
+    if args.dry_run:
+        _preview(args, config, store, lanes)
+        return session.tell_failures((), loaded)
+    sweep = Sweep(lanes, store, settings.budget)
+    session.with_engine(args, config, sweep.run)
+    found = [summary.as_data(lane, _rerun(args)) for lane in lanes]
+    text = json.dumps(found, indent=1) if args.json else "\n\n".join(map(summary.as_text, found))
+    print(text, flush=True)
+    return _verdict(sweep, lanes, found, loaded)
+
+
+def _settings(args: Namespace, config: "Config") -> "SweepSettings":
+    from pydantic import ValidationError
+
+    from ..manifest.validation import validate
+    from ..sweep.settings import SweepSettings
+
+    study = validate(SweepSettings, config.study.sweep, config.study_file, "sweep").model_dump()
+    given = {key: value for key in study if (value := getattr(args, key)) is not None}
+    if given.keys() & {"trials", "budget"}:
+        study |= {"trials": None, "budget": None}
+    try:
+        return SweepSettings.model_validate(study | given)
+    except ValidationError as faults:
+        fault = faults.errors()[0]
+        raise InputError(f"--{fault['loc'][0]} {fault['input']}: {fault['msg'].lower()}.") from None
+
+
+def _preview(args: Namespace, config: "Config", store: "Store", lanes: list["Lane"]) -> None:
+    from ..runner.runner import Runner
+    from ..sweep.driver import resume
+    from ..sweep.summary import preview, preview_text
+    from . import session
+
+    async def find_stored(engine: "Engine", _: "Progress") -> None:
+        for lane in lanes:
+            await resume(Runner(engine, store), lane)
+
+    session.with_engine(args, config, find_stored)
+    found = list(map(preview, lanes))
+    print(json.dumps(found, indent=1) if args.json else "\n\n".join(map(preview_text, found)))
+
+
+def _verdict(
+    sweep: "Sweep", lanes: list["Lane"], found: list[dict[str, object]], loaded: "Loaded"
+) -> int:
+    """A failed trial is no failure of the sweep, unless it ended the search or none did better."""
+    from . import session
+
+    winners = [lane.best for lane in lanes if lane.best]
+    stoppers = [lane.stopped_by for lane in lanes if lane.stopped_by]
+    session.tell_notes(winners)
+    codes = [session.tell_failures([*sweep.simulations, *stoppers, *winners], loaded)]
+    for lane, data in zip(lanes, found, strict=True):
+        if lane.best is None:
+            error(f"{lane.label}: no trial finished within the budget. Allow more with --budget.")
+            codes.append(ToolFailure.exit_code)
+        elif data["best"] is None and not lane.best.fault:
+            error(f"{lane.label}: the design has no Fmax to search for.")
+            codes.append(DesignFailure.exit_code)
+        elif data["best"] and not data["within_limit"]:
+            error(f"{lane.label}: no trial keeps the area limit of {lane.settings.area_limit:,}.")
+            codes.append(DesignFailure.exit_code)
+    if sweep.out_of_time:
+        note("note: The budget is spent. The same command goes on from here.")
+    return max(codes)
+
+
+def _rerun(args: Namespace) -> list[str]:
+    words = ["xbench", "run", *map(str, args.manifests), "--only", "impl"]
+    words += ["--results", str(args.results)] if args.results != Path("results") else []
+    return words + ["--native"] * args.native
+
+
+def _factor(text: str) -> float:
+    try:
+        factor = float(text.lower().removesuffix("x"))
+    except ValueError:
+        factor = -1
+    if factor != 0 and not 1 <= factor < float("inf"):
+        raise ArgumentTypeError(f"'{text}' is neither 0 nor a factor of at least 1")
+    return factor

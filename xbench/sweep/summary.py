@@ -1,0 +1,195 @@
+"""What `xbench sweep` prints: each lane's winner, how to repeat it, and the Pareto front."""
+
+import shlex
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+import tomli_w
+
+from ..metrics.spread import seed_spread, trial_front
+from ..model.flow import STOCK, Trial
+from ..model.record import Record
+from ..report.wording import counted, unit_name
+from ..runner.batch import headline
+from ..store.results import Results
+from ..units import format_duration
+from .driver import awaits_check
+from .lane import Lane
+from .netlist_check import is_checked
+
+Data = dict[str, Any]
+_HEADING_WIDTH = 16
+
+
+def as_data(lane: Lane, rerun: Sequence[str]) -> Data:
+    """`rerun` is the start of an `xbench run` command that reads the same files and store."""
+    results = lane.results
+    trials = [lane.records[trial] for trial in lane.sequence.trials if trial in lane.finished]
+    data: Data = {
+        "variant": lane.variant.name,
+        "target": lane.job.target.name,
+        "device": lane.job.target.device,
+        "search": lane.search_name,
+        "seed": lane.settings.seed,
+        "window": lane.sequence.window,
+        "goal": lane.settings.goal,
+        "area_limit": lane.settings.area_limit,
+        "area_metric": lane.job.target.area_metric,
+        "status": results.best.status if results else "no-result",
+        "reused": lane.reused,
+        "exhausted": lane.sequence.over,
+        "cpu_s": round(lane.cpu_s, 2),
+        "trials": list(map(_trial_data, trials)),
+        "best": None,
+    }
+    if results and not results.best.fault and results.best.value("fmax_mhz"):
+        data |= _winner_data(lane, results, rerun)
+    return data
+
+
+def _winner_data(lane: Lane, results: Results, rerun: Sequence[str]) -> Data:
+    best = results.best
+    assert best.trial
+    pinned = best.trial.model_dump(exclude_none=True)
+    place = ["--variant", lane.variant.name, "--target", best.target]
+    settings = [word for key, value in pinned.items() for word in (f"--{key}", str(value))]
+    start, spread = lane.records.get(lane.job.trial), seed_spread(results, best)
+    limit, area = lane.settings.area_limit, best.value(best.area_metric)
+    met = [each for each in results.records if not each.fault and each.value("met_mhz")]
+    return {
+        "best": _trial_data(best),
+        "within_limit": limit is None or (area is not None and area <= limit),
+        "start": _trial_data(start) if start and not start.fault else None,
+        "highest_met": _trial_data(max(met, key=lambda r: r.value("met_mhz") or 0))
+        if met
+        else None,
+        "spread": spread and {"seeds": spread.count, "least": spread.least, "most": spread.most},
+        "pareto": list(map(_trial_data, trial_front(results))),
+        "netlist": _netlist_verdict(lane, best),
+        "rerun": shlex.join([*rerun, *place, *settings]),
+        "pin": tomli_w.dumps({"targets": {best.target: pinned}}).strip(),
+    }
+
+
+def _trial_data(record: Record) -> Data:
+    return (record.trial or Trial()).model_dump() | {
+        "status": record.status,
+        "fmax_mhz": None if record.fault else record.value("fmax_mhz"),
+        "met_mhz": None if record.fault else record.value("met_mhz"),
+        "basis": record.basis,
+        "area": record.value(record.area_metric),
+        "luts": record.value("luts"),
+        "ffs": record.value("ffs"),
+        "brams": record.value("brams"),
+        "dsps": record.value("dsps"),
+    }
+
+
+def _netlist_verdict(lane: Lane, best: Record) -> str:
+    if is_checked(lane, best):
+        return "passes the vectors"
+    if awaits_check(lane):
+        return "not checked: the budget ran out first; run the sweep again"
+    if lane.variant.harness is None:
+        return "not checked: the design has no [harness]"
+    return f"not checked: {lane.unchecked_because or 'checks are turned off'}"
+
+
+def as_text(data: Data) -> str:
+    failed = [trial["status"] for trial in data["trials"] if trial["status"] != "ok"]
+    effort = [
+        f"{counted(len(data['trials']), 'trial')} of {data['search']}",
+        f"{data['reused']} stored earlier" if data["reused"] else "",
+        *(f"{failed.count(status)} {status}" for status in dict.fromkeys(failed)),
+        f"{format_duration(data['cpu_s'])} of CPU time",
+        "nothing left to try" if data["exhausted"] else "",
+    ]
+    rows = _winner_rows(data) if data["best"] else {"best": f"none ({_no_winner(data)})"}
+    return _block(data, rows | {"search": ", ".join(filter(None, effort))})
+
+
+def _no_winner(data: Data) -> str:
+    return "the design has no Fmax" if data["status"] == "ok" else str(data["status"])
+
+
+def _winner_rows(data: Data) -> dict[str, str]:
+    best, start, spread, met = data["best"], data["start"], data["spread"], data["highest_met"]
+    unit = unit_name(data["area_metric"])
+    rows = {"best": _figures(best, unit), "settings": _settings(best)}
+    if data["goal"] == "fmax-per-area" and best["area"]:
+        rows["per area"] = f"{1000 * best['fmax_mhz'] / best['area']:.2f} MHz per 1,000 {unit}"
+    if data["area_limit"]:
+        verdict = "kept" if data["within_limit"] else "missed by every trial; this is the smallest"
+        rows["limit"] = f"{data['area_limit']:,} {unit}: {verdict}"
+    if met:
+        rows["highest met"] = f"{met['met_mhz']:.2f} MHz ({_settings(met)})"
+    if start and start["fmax_mhz"]:
+        gain = best["fmax_mhz"] / start["fmax_mhz"] - 1
+        heading = "stock" if start["strategy"] == STOCK else "pinned"
+        rows[heading] = f"{_figures(start, unit)}; the best is {gain:+.1%}"
+    if spread:
+        rows["over seeds"] = (
+            f"{spread['least']:.2f} to {spread['most']:.2f} MHz "
+            f"({spread['seeds']} seeds of these settings)"
+        )
+    elif best["frequency"] is None:
+        rows["over seeds"] = "unknown (one seed of these settings)"
+    if len(data["pareto"]) > 1:
+        front = (f"{_figures(each, unit)} ({_settings(each)})" for each in data["pareto"])
+        rows["Pareto front"] = "\n".join(front)
+    return rows | {"netlist": data["netlist"], "rerun": data["rerun"], "pin": data["pin"]}
+
+
+def _figures(trial: Data, unit: str) -> str:
+    words = [f"{trial['fmax_mhz']:.2f} MHz" + (" (estimate)" * (trial["basis"] == "estimate"))]
+    counts = ((trial["area"], unit), (trial["brams"], "BRAMs"), (trial["dsps"], "DSPs"))
+    return ", ".join(words + [f"{count:,} {name}" for count, name in counts if count])
+
+
+def _settings(trial: Data) -> str:
+    asked = f", asked for {trial['frequency']:g} MHz" if trial["frequency"] else ""
+    return f"strategy {trial['strategy']}, seed {trial['seed']}{asked}"
+
+
+def _block(data: Data, rows: dict[str, str]) -> str:
+    lines = [f"{data['variant']} on {data['target']} ({data['device']})"]
+    for heading, text in rows.items():
+        indented = textwrap.indent(text, " " * _HEADING_WIDTH).lstrip()
+        lines.append(f"  {heading}".ljust(_HEADING_WIDTH) + indented)
+    return "\n".join(lines)
+
+
+def preview(lane: Lane) -> Data:
+    """For `--dry-run`: the trials that can be named before any more results are in."""
+    upcoming = list(iter(lane.next_to_run, None))
+    left = lane.settings.most_trials - lane.reused
+    left = left if lane.wants_more else len(upcoming)
+    counted_out = lane.settings.trials is not None or lane.settings.budget is None
+    return {
+        "variant": lane.variant.name,
+        "target": lane.job.target.name,
+        "device": lane.job.target.device,
+        "search": lane.search_name,
+        "strategies": [strategy.name for strategy in lane.space.strategies],
+        "stored": lane.reused,
+        "best": headline(lane.best) if lane.best else None,
+        "to_run": left if counted_out or not left else None,
+        "cpu_s": round(left * lane.pace.usual_cpu_s) if counted_out else None,
+        "next": [trial.model_dump() for trial in upcoming[:8]],
+    }
+
+
+def preview_text(data: Data) -> str:
+    to_run = "as many as the budget allows" if data["to_run"] is None else str(data["to_run"])
+    cost = f", about {format_duration(data['cpu_s'])} of CPU time" if data["cpu_s"] else ""
+    rows = {
+        "search": data["search"],
+        "strategies": "\n".join(
+            textwrap.wrap(" ".join(data["strategies"]), 80, break_on_hyphens=False)
+        ),
+        "trials": f"{data['stored']} stored; to run: {to_run}{cost}",
+        "best so far": data["best"] or "none",
+        "next": "\n".join(map(_settings, data["next"])) or "none",
+    }
+    return _block(data, rows)
