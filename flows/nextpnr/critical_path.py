@@ -7,6 +7,7 @@ from ..yosys.netlist import Bit, Netlist, Signal, place_of, user_place
 from .boundary import INSTANCE
 
 _MOST_ROWS = 30
+_LOGIC = "(logic)"
 # What packing appends to the name of a cell or a net.
 _PACKED = re.compile(r"(?:_?\$.*|_DFFLC|_LC|_RAM|_DSP)$")
 
@@ -21,7 +22,7 @@ def critical_path(segments: list[dict[str, Any]], netlist: Netlist) -> list[Row]
     def add(signal: Signal) -> None:
         nonlocal levels
         source = str(signal.place or "")
-        if rows and (rows[-1]["signal"], rows[-1]["source"]) == (signal.name, source):
+        if rows and signal.name == _LOGIC == rows[-1]["signal"] and rows[-1]["source"] == source:
             levels += int(rows.pop()["cells passed"])
         rows.append(
             {
@@ -42,7 +43,7 @@ def critical_path(segments: list[dict[str, Any]], netlist: Netlist) -> list[Row]
             if signal or not rows:
                 add(signal or _cell(segment["from"]["cell"], netlist))
             elif place and levels:
-                add(Signal("(logic)", place))
+                add(Signal(_LOGIC, place))
         elapsed += segment["delay"]
     add(_end(segments[-1]["to"]["cell"], bit, netlist))
     if len(rows) > _MOST_ROWS:
@@ -62,7 +63,7 @@ def _cell(packed_name: str, netlist: Netlist) -> Signal:
         return Signal("(unnamed)", None)
     # A memory's cells are its name and their position; made-up names run on with a cell type.
     stem = re.sub(r"(?:\.\d+)+$|_(?:TRELLIS|SB|LUT4|CCU2C|MULT18X18D)_.*", "", name)
-    return Signal(f"{stem} ({cell['type']})", place_of(cell))
+    return Signal(f"{stem} ({cell['type']})", place_of(cell) or netlist.memory_place(name))
 
 
 def _end(packed_name: str, last_bit: Bit | None, netlist: Netlist) -> Signal:

@@ -139,7 +139,7 @@ class NextpnrFlow(Flow):
             result = yield from run(step)
         except DesignFailure as failure:
             return timing.Verdict(fault=Fault.of(failure))
-        return timing.routed(result, elaboration, synthesis.netlist, trial.frequency)
+        return timing.routed(result, elaboration, synthesis.netlist, part, trial.frequency)
 
 
 def _diagnose(

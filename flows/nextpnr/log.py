@@ -4,6 +4,8 @@ import re
 
 from xbench.api import Figure, Report
 
+ERROR = r"^ERROR: (?!Max frequency|Hold/min)(.+)"
+"""One that stopped the run: a timing failure is reported the same way, but after routing."""
 _FMAX = r"Max frequency for clock +'(.+)': ([\d.]+) MHz(?: \((?:PASS|FAIL) at ([\d.]+) MHz\))?"
 _FULL = (
     r"Unable to (?:place cell|find legal placement|find (?:a )?placement location)"
@@ -19,6 +21,15 @@ def clock_name(net: str) -> str:
 def frequency_lines(log: Report) -> dict[str, re.Match[str]]:
     """Each clock net's last line; the earlier ones are estimates from before routing."""
     return {line[1]: line for line in log.search_all(_FMAX)}
+
+
+def slack(fmax: Figure, asked_mhz: float) -> Figure:
+    return Figure(
+        value=round(1000 / asked_mhz - 1000 / fmax.value, 3),
+        unit="ns",
+        sources=fmax.sources,
+        method=f"1000 / {asked_mhz:g} MHz − 1000 / {fmax.value:g} MHz",
+    )
 
 
 def utilisation(log: Report) -> dict[str, tuple[Figure, int]]:
@@ -38,7 +49,7 @@ def hold_violation(log: Report) -> bool:
 
 def failure(log: Report) -> tuple[str, str] | None:
     """The status and the cause, where the design is why nextpnr stopped."""
-    error = log.search(r"^ERROR: (?!Max frequency|Hold/min)(.+)")
+    error = log.search(ERROR)
     if error is None:
         return None
     words = error[1].rstrip(".")

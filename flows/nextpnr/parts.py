@@ -13,6 +13,8 @@ class Part:
     """The data sheet's figures: nextpnr offers the whole die of a part that is sold smaller."""
     brams: int
     dsps: int
+    top_mhz: int
+    """No clock of the part is rated above this; slower grades stop below it."""
     synthesis_flags: tuple[str, ...] = ()
 
     @property
@@ -72,7 +74,8 @@ def ecp5_part(device: str) -> Part:
         if word not in choices:
             raise InputError(f"{device}: {unknown(kind, word, choices)}")
     flag, luts, brams, dsps = _ECP5_DIES[die]
-    return Part((flag, "--package", _ECP5_PACKAGES[package], "--speed", speed), luts, brams, dsps)
+    flags = (flag, "--package", _ECP5_PACKAGES[package], "--speed", speed)
+    return Part(flags, luts, brams, dsps, top_mhz=400)
 
 
 def ice40_part(device: str) -> Part:
@@ -87,4 +90,5 @@ def ice40_part(device: str) -> Part:
         raise InputError(f"{device}: {unknown('iCE40 device', die, _ICE40_DIES)}")
     flag, luts, brams, dsps = _ICE40_DIES[die]
     delays = "u" if flag.startswith("--u") else flag[2:4]
-    return Part((flag, "--package", name[2].lower()), luts, brams, dsps, ("-device", delays))
+    flags = (flag, "--package", name[2].lower())
+    return Part(flags, luts, brams, dsps, 185 if delays == "u" else 275, ("-device", delays))

@@ -9,7 +9,8 @@ from xbench.api import Elaboration, Fault, Figure, Report, StepResult
 from ..yosys.netlist import Netlist
 from .boundary import INSTANCE
 from .critical_path import critical_path
-from .log import clock_name, frequency_lines, hold_violation
+from .log import clock_name, frequency_lines, hold_violation, slack
+from .parts import Part
 
 REPORT = "route.json"
 _PORTS = "Each port bit is launched or captured by one flip-flop, which the area leaves out."
@@ -52,7 +53,11 @@ def untimable(elaboration: Elaboration) -> Verdict | None:
 
 
 def routed(
-    result: StepResult, elaboration: Elaboration, netlist: Netlist, asked_mhz: float | None
+    result: StepResult,
+    elaboration: Elaboration,
+    netlist: Netlist,
+    part: Part,
+    asked_mhz: float | None,
 ) -> Verdict:
     try:
         report = json.loads(result.output(REPORT).read())
@@ -78,9 +83,7 @@ def routed(
     fmax = log.figure_at(lines[clock], "MHz", group=2)
     metrics = {"fmax_mhz": fmax}
     if asked_mhz:
-        slack = round(1000 / asked_mhz - 1000 / fmax.value, 3)
-        method = f"1000 / {asked_mhz:g} − 1000 / Fmax"
-        metrics["wns_ns"] = Figure(value=slack, unit="ns", sources=fmax.sources, method=method)
+        metrics["wns_ns"] = slack(fmax, asked_mhz)
 
     own = [path for path in paths if _clock(path["from"]) == clock == _clock(path["to"])]
     rows = critical_path(own[0]["path"], netlist) if own else []
@@ -88,6 +91,11 @@ def routed(
     rows = [{**row, "source": at} for row, at in zip(rows, sources.split("\n"), strict=False)]
     details: dict[str, Any] = {"critical path": rows, "ports": _PORTS}
     notes = []
+    if fmax.value > part.top_mhz:
+        notes.append(
+            f"Fmax is the logic's limit. The device's clocks are rated to {part.top_mhz} MHz at "
+            "most, which nextpnr does not check."
+        )
     if others := [name for name in elaboration.clocks if name != clock]:
         details["clocks (MHz)"] = {name: float(line[2]) for name, line in lines.items()}
         notes.append(

@@ -1,19 +1,24 @@
 """What each FPGA family's cells count as. docs/open-flows.md states the same rules."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from xbench.api import Figure
 
 from .stat import Statistics
 
+Weights = Mapping[str, int | float]
+
 
 @dataclass(frozen=True)
 class Cells:
     """Cell types are regular expressions."""
 
-    weights: dict[str, dict[str, int | float]]
+    weights: dict[str, Weights]
     """By metric, what one cell of a type adds to it."""
+    signature: str
+    """Cells that only this family has."""
     fixed: str
     """The cells that count as LUTs but are not made by LUT mapping: carry cells and RAMs."""
     clock_pins: str
@@ -27,25 +32,26 @@ class Cells:
         return f"read_verilog -lib -specify {self.models} {self.boxes}".strip()
 
     def weight(self, metric: str, cell_type: str) -> int | float:
-        weights = self.weights[metric].items()
-        return next((weight for kind, weight in weights if re.fullmatch(kind, cell_type)), 0)
+        return _weight(self.weights[metric], cell_type)
 
     def metrics(self, statistics: Statistics) -> dict[str, Figure]:
-        return {metric: self._count(metric, statistics) for metric in self.weights}
+        return {metric: count(weights, statistics) for metric, weights in self.weights.items()}
 
-    def _count(self, metric: str, statistics: Statistics) -> Figure:
-        weights = {name: self.weight(metric, name) for name in statistics.cells}
-        terms = {name: weight for name, weight in weights.items() if weight}
-        if not terms:
-            return Figure(value=0, sources=(statistics.total,), method="none among the cells")
-        value = sum(weight * statistics.cells[name].value for name, weight in terms.items())
-        return Figure(
-            value=int(value) if value == int(value) else value,
-            sources=tuple(line for name in terms for line in statistics.cells[name].sources),
-            method=" + ".join(
-                n if weight == 1 else f"{weight} × {n}" for n, weight in terms.items()
-            ),
-        )
+
+def _weight(weights: Weights, cell_type: str) -> int | float:
+    return next((weight for kind, weight in weights.items() if re.fullmatch(kind, cell_type)), 0)
+
+
+def count(weights: Weights, statistics: Statistics) -> Figure:
+    terms = {name: weight for name in statistics.cells if (weight := _weight(weights, name))}
+    if not terms:
+        return Figure(value=0, sources=(statistics.heading,), method="none among the cells")
+    value = sum(weight * statistics.cells[name].value for name, weight in terms.items())
+    return Figure(
+        value=int(value) if value == int(value) else value,
+        sources=tuple(line for name in terms for line in statistics.cells[name].sources),
+        method=" + ".join(n if weight == 1 else f"{weight} × {n}" for n, weight in terms.items()),
+    )
 
 
 ECP5 = Cells(
@@ -56,6 +62,7 @@ ECP5 = Cells(
         "brams": {"P?DPW?(16KD|8KC)": 1},
         "dsps": {"MULT18X18D": 1},
     },
+    signature=r"TRELLIS_\w+|CCU2[CD]|PFUMX|L6MUX21|DP16KD|MULT18X18D",
     fixed="CCU2C|TRELLIS_DPR16X4",
     clock_pins="CLK,CLKA,CLKB,CLKR,CLKW,CLK0,WCK,CK",
     models="+/ecp5/cells_sim.v",
@@ -69,12 +76,13 @@ ICE40 = Cells(
         "brams": {r"SB_RAM40_4K\w*|SB_SPRAM256KA": 1},
         "dsps": {"SB_MAC16": 1},
     },
+    signature=r"SB_\w+",
     fixed="",
     clock_pins="CLK,C,CLOCK,RCLK,RCLKN,WCLK,WCLKN",
     models="-D ICE40_HX +/ice40/cells_sim.v",
 )
 
-_XILINX_RAM: dict[str, int | float] = {
+_XILINX_RAM = {
     r"SRLC?(16|32)E?|RAM(16|32|64)X1S(_1)?": 1,
     r"RAM(16|32|64)X1D(_1)?|RAM128X1S(_1)?": 2,
     r"RAM(32|64)M|RAM128X1D|RAM256X1S": 4,
@@ -89,6 +97,7 @@ XILINX = Cells(
         "brams": {r"RAMB36\w*|RAMB16\w*": 1, r"RAMB18\w*|RAMB8\w*": 0.5},
         "dsps": {r"DSP48\w*|MULT18X18\w*": 1},
     },
+    signature=r"FD[RSCP]E(_1)?|LD[CP]E|CARRY[48]|MUXF\d|MUXCY|LUT[56]|RAMB\w+|DSP48\w*|SRLC?\d+E",
     fixed="|".join(_XILINX_RAM),
     clock_pins="CLK,C,WCLK,CLKARDCLK,CLKBWRCLK",
     models="+/xilinx/cells_sim.v",

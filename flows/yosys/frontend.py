@@ -105,6 +105,8 @@ class Frontend:
                 f"delete {_HOLDER}",
                 f"rename -top {self.top}",
             ]
+        # Both readers take an empty module for a black box, which most commands then pass over.
+        lines.append(f"setattr -mod -unset blackbox ={self.top}")
         return "".join(f"{line}\n" for line in lines if line)
 
     def diagnose(self, result: StepResult) -> None:
@@ -163,6 +165,7 @@ class Frontend:
             what += ". Name the memory file in `data_files`"
         elif re.search(r"open include file|No such file or directory", what):
             what += ". Name its folder in `include_dirs`"
+        what = re.sub(r"^FF .* cannot be legalized", "the device lacks a kind of register", what)
         return "compile-error", f"{place}{what}."
 
     def _code(self) -> dict[str, str]:

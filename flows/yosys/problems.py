@@ -50,7 +50,10 @@ def refuse_latches(result: StepResult) -> None:
 def refuse_bad_wiring(result: StepResult) -> None:
     check = _text(result, "check.txt")
     if _LOOP.search(check):
-        raise loop_failure(f"{result.log.text()}\n{check}", result.name)
+        raise loop_failure(check, result.name)
+    # `check` cannot look through a carry chain, but the LUT mapper stumbles over such a loop.
+    if result.exit_code != 0 and "`no_loops' failed" in result.log.text():
+        raise loop_failure(result.log.text(), result.name)
     if conflict := re.search(
         r"multiple conflicting drivers for \S+?\.\\?(.+):$", check, re.MULTILINE
     ):
@@ -63,7 +66,7 @@ def refuse_bad_wiring(result: StepResult) -> None:
 
 
 def loop_failure(log: str, stage: str) -> DesignFailure:
-    """Named by the first loop in Yosys's log, which is still in the user's own terms."""
+    """Named by the first loop that Yosys warned of."""
     loop = match[1] if (match := _LOOP.search(log)) else ""
     names = _some(re.findall(r"wire \\?(\S+)", loop))
     return DesignFailure(

@@ -1,28 +1,37 @@
-"""The cell counts that Yosys's `stat` prints, as text or as JSON."""
+"""The cell counts that Yosys's `stat` prints, as text or as JSON.
+
+A design's total is added up here from its modules' own counts. Yosys's total leaves out the
+submodules' primitives wherever it lists primitives as submodules, as `synth_ice40` does.
+"""
 
 import json
 import re
 from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
 
 from xbench.api import Citation, Figure, Report, ReportError, cut_short
 
 MODULE_HEADING = r"^=== (.+) ===$"
 _HIERARCHY = "design hierarchy"
-# Yosys 0.57 moved the count in front of the name. With a Liberty file an area follows the count.
-_AREA = r"(?: +(?:[\d.]+(?:[eE][+-]?\d+)?|-))?"
-_TOTAL = re.compile(rf"^ *(?:Number of cells: +(\d+)|(\d+){_AREA} cells) *$", re.MULTILINE)
-_NAME_FIRST = re.compile(r" +(?P<name>\S+) +(?P<count>\d+) *")
-_COUNT_FIRST = re.compile(rf" *(?P<count>\d+){_AREA} {{2,}}(?P<name>\S+) *")
-_SUBMODULES = re.compile(rf" *(\d+){_AREA} submodules *")
+_NOT_HARDWARE = ("$scopeinfo", "$print", "$check")
+
+# Older versions put the name first. Newer ones put one, two or four columns before it.
+_COLUMNS = r"(?P<columns>(?: *(?:[\d.]+(?:[eE][+-]?\d+)?|-)(?= )){1,4})"
+_OLD_TOTAL = re.compile(r"^ *Number of cells:(?P<columns> +\d+) *$", re.MULTILINE)
+_OLD_ROW = re.compile(r"\n +(?P<name>\S+)(?P<columns> +\d+) *(?=\n|\Z)")
+_NEW_TOTAL = re.compile(rf"^{_COLUMNS} (?:cells|submodules) *$", re.MULTILINE)
+_NEW_ROW = re.compile(rf"\n{_COLUMNS} {{2,}}(?P<name>\S+) *(?=\n|\Z)")
+
+Table = dict[str, Figure]
 
 
 @dataclass(frozen=True)
 class Statistics:
-    cells: dict[str, Figure]
+    cells: Table
     """Of the whole design, by type."""
-    total: Citation
-    """The line that vouches for a type being absent."""
-    top: str | None
+    heading: Citation
+    """The line to cite for a type that is absent."""
+    top: str
 
     @property
     def counts(self) -> dict[str, int]:
@@ -31,86 +40,109 @@ class Statistics:
 
 def read_text(report: Report) -> Statistics:
     """The last table in the report."""
-    headings = report.search_all(MODULE_HEADING)
+    start = report.text.rfind("Printing statistics.")
+    headings = [each for each in report.search_all(MODULE_HEADING) if each.start() > start]
     if not headings:
         raise cut_short(report, "table of cells")
-    last = headings[-1]
-    start = report.text.rfind("Printing statistics.", 0, last.start())
-    modules = [each[1] for each in headings if each.start() > start and each[1] != _HIERARCHY]
-    top = last[1]
-    if top == _HIERARCHY:
-        first = re.compile(r"^ +(?:(\S+) +1|\d+(?: +\S+)? +(\S+)) *$", re.MULTILINE)
-        root = first.search(report.text, last.end())
-        top = root and (root[1] or root[2])
-    elif len(set(modules)) > 1:
-        raise _no_total(report)
-    total = _TOTAL.search(report.text, last.end())
-    if total is None:
-        # Newer versions leave out every line whose count is 0.
-        if re.search(r"\d (?:port bits|memory bits|processes)\n\n", report.text[last.end() :]):
-            return Statistics({}, report.cite(last.start()), top)
+    if len({each[1] for each in headings}) > 1 and headings[-1][1] != _HIERARCHY:
+        raise _no_top(report)
+    ends = [*(each.start() for each in headings[1:]), len(report.text)]
+    modules = {
+        heading[1]: _module(report, heading.end(), end)
+        for heading, end in zip(headings, ends, strict=True)
+        if heading[1] != _HIERARCHY
+    }
+    starts = {heading[1]: heading.start() for heading in headings}
+    listed = report.text[headings[-1].end() :].split()
+    top = _top(report, modules, next((word for word in listed if word in modules), None))
+    return Statistics(_add_up(report, modules, top), report.cite(starts[top]), top)
+
+
+def _module(report: Report, start: int, end: int) -> Table:
+    text = report.text
+    both = "Count including submodules" in text[start : min(end, start + 120)]
+
+    def own_count(row: re.Match[str]) -> int:
+        columns = row["columns"].split()
+        column = columns[len(columns) // 2 if both else 0]
+        return int(column) if column.isdigit() else 0
+
+    old = list(_OLD_TOTAL.finditer(text, start, end))
+    totals = old or list(_NEW_TOTAL.finditer(text, start, end))
+    # Newer versions leave out every line whose count is 0.
+    if not totals and not text[start:end].endswith("\n\n"):
         raise cut_short(report, "count of cells")
-    row_pattern = _NAME_FIRST if total[1] else _COUNT_FIRST
     cells = {}
-    offset = total.end() + 1
-    while (end := report.text.find("\n", offset)) >= 0 or offset < len(report.text):
-        end = len(report.text) if end < 0 else end
-        row = row_pattern.fullmatch(report.text, offset, end)
-        if row is None:
-            break
-        cells[row["name"]] = report.figure_at(row, group="count")
-        offset = end + 1
-    if sum(figure.value for figure in cells.values()) < int(total[1] or total[2]):
-        raise cut_short(report, "complete list of cells")
-    cells |= _instances_without_body(report, offset, modules)
-    return Statistics(_hardware(cells, modules), report.cite(total.start()), top)
-
-
-def _instances_without_body(report: Report, offset: int, modules: list[str]) -> dict[str, Figure]:
-    """Some versions list a vendor's primitives apart, as submodules."""
-    lines = re.compile(r".+").finditer(report.text, offset)
-    heading = next(lines, None)
-    found = {}
-    if heading and _SUBMODULES.fullmatch(heading[0]):
-        for line in lines:
-            row = _COUNT_FIRST.fullmatch(report.text, line.start(), line.end())
-            if row is None:
-                break
-            if row["name"] not in modules:
-                found[row["name"]] = report.figure_at(row, group="count")
-    return found
+    for total in totals:
+        offset, found = total.end(), 0
+        while row := (_OLD_ROW if old else _NEW_ROW).match(text, offset):
+            if count := own_count(row):
+                cells[row["name"]] = Figure(value=count, sources=(report.cite(row.end() - 1),))
+            offset, found = row.end(), found + count
+        if found < own_count(total) or offset == len(text):
+            raise cut_short(report, "complete list of cells")
+    return cells
 
 
 def read_json(report: Report) -> Statistics:
     """The last table that `stat -json` wrote, alone or within a log."""
-    starts = report.search_all(r'\{\s*"creator": "Yosys')
     try:
-        table, _ = json.JSONDecoder().raw_decode(report.text, starts[-1].start())
-        modules = {name.removeprefix("\\"): row for name, row in table["modules"].items()}
-        if "design" not in table and len(modules) != 1:
-            raise _no_total(report)
-        counts = table.get("design", next(iter(modules.values())))["num_cells_by_type"]
-    except (ValueError, LookupError, TypeError, AttributeError, StopIteration):
+        start = report.search_all(r'\{\s*"creator": *"Yosys')[-1].start()
+        table, _ = json.JSONDecoder().raw_decode(report.text, start)
+        counts = {name: dict(row["num_cells_by_type"]) for name, row in table["modules"].items()}
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise cut_short(report, "complete table of cells") from None
-    start = report.text.rfind('"num_cells_by_type"')
-    cells = {}
-    for name in counts:
-        row = re.compile(rf"{re.escape(json.dumps(name))}: *(\d+)").search(report.text, start)
-        if row is None:
-            raise cut_short(report, f"count of {name}")
-        cells[name.removeprefix("\\")] = report.figure_at(row)
-    used = {
-        name.removeprefix("\\") for row in modules.values() for name in row["num_cells_by_type"]
-    }
-    roots = [name for name in modules if name not in used]
-    top = roots[0] if len(roots) == 1 else None
-    return Statistics(_hardware(cells, list(modules)), report.cite(start), top)
+    modules: dict[str, Table] = {}
+    starts = {}
+    for name, kinds in counts.items():
+        start = report.text.index('"num_cells_by_type"', start + 1)
+        module = name.removeprefix("\\")
+        modules[module], starts[module] = {}, start
+        for kind in kinds:
+            quoted = re.escape(json.dumps(kind, ensure_ascii=False))
+            row = re.compile(rf"{quoted}: *(\d+)").search(report.text, start)
+            if row is None:
+                raise ReportError(
+                    f"{report.name} has no plain count of {kind}. "
+                    "Run `stat -json` without `-hierarchy`."
+                )
+            modules[module][kind.removeprefix("\\")] = report.figure_at(row)
+    top = _top(report, modules, None)
+    return Statistics(_add_up(report, modules, top), report.cite(starts[top]), top)
 
 
-def _hardware(cells: dict[str, Figure], modules: list[str]) -> dict[str, Figure]:
-    labels = ("$scopeinfo", "$print", "$check", *modules)
-    return {name: figure for name, figure in cells.items() if name not in labels}
+def _top(report: Report, modules: dict[str, Table], named: str | None) -> str:
+    roots = modules.keys() - {kind for cells in modules.values() for kind in cells}
+    if len(roots) == 1:
+        return roots.pop()
+    if named not in roots:
+        raise _no_top(report)
+    return str(named)
 
 
-def _no_total(report: Report) -> ReportError:
-    return ReportError(f"{report.name} lists several modules and no total. Run `stat -top NAME`.")
+def _add_up(report: Report, modules: dict[str, Table], top: str) -> Table:
+    children = {name: cells.keys() & modules.keys() for name, cells in modules.items()}
+    try:
+        from_the_top = list(TopologicalSorter(children).static_order())[::-1]
+    except CycleError:
+        raise _no_top(report) from None
+    instances = dict.fromkeys(modules, 0) | {top: 1}
+    total: Table = {}
+    for module in from_the_top:
+        for kind, figure in modules[module].items():
+            count = instances[module] * int(figure.value)
+            if kind in modules:
+                instances[kind] += count
+            elif count and kind not in _NOT_HARDWARE:
+                before = total.get(kind, Figure(value=0))
+                total[kind] = Figure(
+                    value=before.value + count, sources=before.sources + figure.sources
+                )
+    return total
+
+
+def _no_top(report: Report) -> ReportError:
+    return ReportError(
+        f"{report.name} lists several modules, but not which is the top. If it is whole, "
+        "run `hierarchy -top NAME` before `stat`."
+    )

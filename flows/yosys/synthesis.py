@@ -36,6 +36,7 @@ BEFORE_MAPPING = (
 )
 """Commands that every synthesis runs just ahead of LUT mapping. They change nothing."""
 
+_LOG = "synthesize.log"
 _TEMPLATES = Templates(__file__)
 # `-nobram` alone leaves the memories on which one of these attributes asks for a block.
 _MEMORY_STYLES = (
@@ -100,15 +101,15 @@ class Synthesis:
         gates, luts = self.result.output("gates.txt"), self.metrics["luts"].value
         modules = area_per_module(self.netlist, gates, self.cells, design.files, luts)
         warnings = design.with_user_paths("\n".join(problems.warnings_in(log)))
+        sections: dict[str, Any] = {
+            "area per module": modules,
+            "cells": self.statistics.counts,
+            "synthesis warnings": warnings.splitlines() or "none",
+            "reader": self.frontend.reader,
+        }
         return Outcome(
             metrics={**self.metrics, **(metrics or {})},
-            details={
-                **(details or {}),
-                "area per module": modules,
-                "cells": self.statistics.counts,
-                "synthesis warnings": warnings.splitlines() or "none",
-                "reader": self.frontend.reader,
-            },
+            details={**(details or {}), **sections},
             notes=(*problems.doubts_in(log), *notes),
             fault=fault,
         )
@@ -153,8 +154,12 @@ def synthesize(
     """
 
     def diagnose(result: StepResult) -> None:
-        for check in (*checks, problems.refuse_bad_wiring, frontend.diagnose):
+        for check in (*checks, problems.refuse_bad_wiring):
             check(result)
+        if result.exit_code != 0:
+            # The WebAssembly build prints nothing once ABC has run; only its log file goes on.
+            log = result.outputs.get(_LOG, result.log)
+            frontend.diagnose(result.model_copy(update={"log": log}))
 
     script = _TEMPLATES.render(
         "synthesize.ys.j2",
@@ -170,9 +175,9 @@ def synthesize(
         Step(
             name="synthesize",
             tool=YOSYS,
-            args=("-q", "-s", "synthesize.ys"),
+            args=("-q", "-l", _LOG, "-s", "synthesize.ys"),
             inputs={**inputs, f"{WRAPPER}.v": wrapper} if wrapper else inputs,
-            outputs=outputs,
+            outputs=(*outputs, _LOG),
             diagnose=diagnose,
         )
     )
