@@ -1,4 +1,4 @@
-"""What a user's file leaves open: the top, the files that it forgot, the testbenches that it has."""
+"""What a user's file leaves open: the top, forgotten files, and which are testbenches."""
 
 import os
 from pathlib import Path
@@ -67,7 +67,7 @@ def _top(project: Project) -> Unit:
 
 
 def _add_forgotten(project: Project) -> None:
-    """Lists go stale. A unit that none of the files has may be beside them, in a file of its name."""
+    """Lists go stale. A unit that no listed file has may lie beside them, under its name."""
     taken = {os.path.realpath(file.path) for file in project.files}
     folders = dict.fromkeys(file.path.parent for file in project.files)
     beside: dict[str, list[Path]] = {}
@@ -115,7 +115,7 @@ def _tops(project: Project) -> list[str]:
 
 
 def _one_of_each(files: list[File], project: Project) -> list[File]:
-    """Copies of a file count once; two different definitions of a unit are for the user to settle."""
+    """Copies count once; two different definitions of a unit are for the user to settle."""
     unique = list({(file.source.content, file.library): file for file in files[::-1]}.values())[
         ::-1
     ]

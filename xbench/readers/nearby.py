@@ -83,6 +83,7 @@ class Finder:
     def __init__(self, folder: Path, notes: list[str]) -> None:
         self._folder = Path(os.path.normpath(folder.absolute()))
         self._notes = notes
+        self._taken: dict[str, tuple[int, list[str]]] = {}
 
     def find(self, written: str, bases: Sequence[Path], where: str) -> Path:
         for base in bases:
@@ -92,10 +93,17 @@ class Finder:
         path = self._renumbered(bases[0] / wanted) or self._namesake(wanted, where)
         if path is None:
             raise InputError(f"{where}: {missing_file(bases[0] / wanted)}")
-        self._notes.append(
-            f"{written} is not there; {os.path.relpath(path, self._folder)} was taken for it."
-        )
+        self._note(wanted.name, path)
         return path
+
+    def _note(self, name: str, path: Path) -> None:
+        """One note per folder, however many files come from it."""
+        folder = os.path.relpath(path.parent, self._folder)
+        position, taken = self._taken.setdefault(folder, (len(self._notes), []))
+        taken.append(f"{folder}/{path.name}" + (f" (for {name})" if name != path.name else ""))
+        self._notes[position : position + 1] = [
+            f"Not found as listed, so taken from nearby: {', '.join(taken)}."
+        ]
 
     def _renumbered(self, missing: Path) -> Path | None:
         """`v1_16bit/config_16.vhd` for `v1_16bit/config_32.vhd`: the folder has that number."""

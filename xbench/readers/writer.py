@@ -1,7 +1,6 @@
 """Projects as the text of one `design.toml`."""
 
 import json
-import os
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -30,7 +29,9 @@ def manifest_text(projects: Sequence[Project], folder: Path, name: str | None = 
         example = _EXAMPLE.format(name=" ".join(table["name"].split()))
         return "".join(_section(table, "", projects[0].notes)) + example
     names = [table.pop("name") for table in tables]
-    stem = re.sub(r"[-_]?[^-_]*$", "", os.path.commonprefix(names))
+    starts = (names[0][: gap.end()] for gap in re.finditer(r"[-_](?=.)", names[0]))
+    shared = [start for start in starts if all(n.startswith(start) and n != start for n in names)]
+    stem = shared[-1][:-1] if shared else ""
     common = {"name": name or stem or projects[0].folder.resolve().name} | _common(tables)
     parts = [*_section(common, "", ())]
     for project, table, full in zip(projects, tables, names, strict=True):
