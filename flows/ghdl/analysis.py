@@ -111,7 +111,7 @@ def diagnose(result: StepResult) -> None:
     for message in _MESSAGE.finditer(log):
         if message["general"]:
             general.append(message["general"])
-        elif message["level"] not in ("warning:", "note:", "(assert warning):", "(report note):"):
+        elif message["level"] is None or not re.search("warning|note", message["level"]):
             what = message["what"].rstrip(".")
             what = f"assertion failed: {what}" if "(" in (message["level"] or "") else what
             placed.append(f"{message['file']}:{message['line']}: {what}.")

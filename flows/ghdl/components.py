@@ -34,7 +34,8 @@ def spelled_as(name: str, choices: Iterable[str]) -> str | None:
     return name if name in alike else alike.pop() if len(alike) == 1 else None
 
 
-def bind_components(design: Design, verilog: str) -> str:
+def bind_components(design: Design, verilog: str, *, primitives: bool) -> str:
+    """With `primitives`, a component that no source defines is left for the vendor's library."""
     converted = {module.name for module in modules_of(verilog)}
     foreign = verilog_modules(design)
 
@@ -43,12 +44,14 @@ def bind_components(design: Design, verilog: str) -> str:
         if name in converted:
             return instance[0]
         place = instance["place"] or name
-        spelling = spelled_as(name, foreign)
-        if spelling is None:
-            return _unbound(design, instance, place)
-        file, module = foreign[spelling]
-        ports = [port.name for port in module.ports]
-        parameters = re.findall(r"([A-Za-z_][\w$]*)\s*=(?!=)", file.content.text())
+        spelling = spelled_as(name, foreign) or name
+        ports, parameters = [], []
+        if spelling in foreign:
+            file, module = foreign[spelling]
+            ports = [port.name for port in module.ports]
+            parameters = re.findall(r"([A-Za-z_][\w$]*)\s*=(?!=)", file.content.text())
+        elif not primitives:
+            raise _unbound(design, name, place)
         generics = _generics(design, name, place)
 
         def port(match: re.Match[str]) -> str:
@@ -68,8 +71,7 @@ def bind_components(design: Design, verilog: str) -> str:
     return INSTANCE.sub(bound, verilog)
 
 
-def _unbound(design: Design, instance: re.Match[str], place: str) -> str:
-    name = plain(instance["module"])
+def _unbound(design: Design, name: str, place: str) -> DesignFailure:
     entities = {unit.name.lower(): source for source, unit in vhdl_units(design, "entity")}
     if source := entities.get(name.lower()):
         fix = (
@@ -79,7 +81,7 @@ def _unbound(design: Design, instance: re.Match[str], place: str) -> str:
     else:
         near = did_you_mean(name, [*entities, *verilog_modules(design)])
         fix = f"Add the file that defines it to `sources`.{near}"
-    raise DesignFailure(
+    return DesignFailure(
         "missing-module",
         f"{place}: the component '{name}' is bound to nothing. {fix}",
         stage="convert",

@@ -13,8 +13,11 @@ from .tool import GHDL, check_converts_correctly
 _MOST_CROSSINGS = 16
 
 
-def to_verilog(design: Design) -> Plan[tuple[Design, tuple[str, ...]]]:
-    """The design, and notes for its records. A VHDL top's parameters are built into it."""
+def to_verilog(design: Design, *, primitives: bool = False) -> Plan[tuple[Design, tuple[str, ...]]]:
+    """The design, and notes for its records. A VHDL top's parameters are built into it.
+
+    `primitives` says that a vendor's library will supply the modules that no source defines.
+    """
     check_converts_correctly((yield from installed(GHDL)).version)
     foreign = verilog_modules(design)
     crossings = boundaries(design)
@@ -23,7 +26,9 @@ def to_verilog(design: Design) -> Plan[tuple[Design, tuple[str, ...]]]:
     texts: list[str] = []
     notes: list[str] = []
     if design.top not in foreign:
-        converted = yield from convert_entity(design, design.top, design.parameters)
+        converted = yield from convert_entity(
+            design, design.top, design.parameters, primitives=primitives
+        )
         taken = {*foreign, *(boundary.name for boundary in crossings)} - {converted.top.name}
         names = {m.name: f"{m.name}_vhdl" for m in modules_of(converted.verilog) if m.name in taken}
         texts.append(rename_modules(converted.verilog, names))
@@ -64,7 +69,9 @@ def _convert_below_verilog(
             if choice in done[boundary]:
                 continue
             values = generic_values(design, boundary, choice)
-            converted = yield from convert_entity(design, boundary.entity.name, values)
+            converted = yield from convert_entity(
+                design, boundary.entity.name, values, primitives=False
+            )
             names = {m.name: f"{m.name}_vhdl{len(texts)}" for m in modules_of(converted.verilog)}
             texts.append(rename_modules(converted.verilog, names))
             notes += converted.notes

@@ -38,7 +38,7 @@ class Converted:
 
 
 def convert_entity(
-    design: Design, name: str, values: Mapping[str, ParameterValue]
+    design: Design, name: str, values: Mapping[str, ParameterValue], *, primitives: bool
 ) -> Plan[Converted]:
     home, entity = find_entity(design, name)
     generics = overrides(design, home, entity, values)
@@ -88,7 +88,7 @@ def convert_entity(
             stage=_STAGE,
         )
     note = f"GHDL converted the VHDL to Verilog, reading it as VHDL-{reading.standard}."
-    bound = bind_components(design, verilog)
+    bound = bind_components(design, verilog, primitives=primitives)
     return Converted(bound, modules[-1], bound != verilog, (note, *reading.notes))
 
 
