@@ -22,9 +22,9 @@ class Spreads:
     """Standard deviations, as shares of Fmax, before any trial of the design."""
 
     trait: float = 0.035
-    netlist: float = 0.035
+    netlist: float = 0.05
     strategy: float = 0.01
-    seed: float = 0.025
+    seed: float = 0.02
 
 
 @dataclass(frozen=True)
