@@ -28,6 +28,7 @@ from .model.simulation import *  # noqa: F403
 from .model.step import Step, StepResult, expect_success, log_tail
 from .model.templates import Templates
 from .model.tool import Installation, Tool, ToolSettings, WarmUp, built_program, find_program
+from .model.traces import *  # noqa: F403
 from .readers.outline import *  # noqa: F403
 from .registry import load_plugin, plugin_names
 from .text import (
