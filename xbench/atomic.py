@@ -4,7 +4,7 @@ import os
 import secrets
 from pathlib import Path
 
-from .errors import InputError
+from .errors import StorageError
 from .text import display_path
 
 
@@ -26,8 +26,8 @@ def write_atomically(path: Path, data: bytes, *, durable: bool = False) -> None:
         raise cannot_write(path, error) from None
 
 
-def cannot_write(path: Path, error: OSError) -> InputError:
-    return InputError(
+def cannot_write(path: Path, error: OSError) -> StorageError:
+    return StorageError(
         f"{display_path(path)} cannot be written: {error.strerror or error}. "
-        "Free some space, or choose a folder that you may write to."
+        "Free some space, or choose another folder (--results, --out or XBENCH_CACHE)."
     )

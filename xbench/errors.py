@@ -18,6 +18,12 @@ class ReportError(InputError):
     """A tool's report is missing, cut short or contradicts itself."""
 
 
+class StorageError(XbenchError):
+    """A file cannot be written: the disk is full, or the folder is read-only."""
+
+    exit_code = 3
+
+
 class Failure(XbenchError):
     """Ends one job and becomes its record. `status` is the word shown in tables."""
 

@@ -11,8 +11,6 @@ from xbench.api import InputError, ToolFailure
 
 from .settings import LOOPBACK, ClusterSettings
 
-_CONNECT_TIMEOUT_S = 15
-
 
 async def connect(settings: ClusterSettings, closing: AsyncExitStack) -> Any:
     """The client. What has to be shut down afterwards is pushed on `closing`."""
@@ -31,7 +29,6 @@ async def connect(settings: ClusterSettings, closing: AsyncExitStack) -> Any:
             scheduler,
             security=security,
             asynchronous=True,
-            timeout=_CONNECT_TIMEOUT_S,
             set_as_default=False,
         )
         await closing.enter_async_context(client)

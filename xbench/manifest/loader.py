@@ -83,8 +83,7 @@ def load_variants(paths: Sequence[Path], config: Config, choices: Choices) -> Lo
 def read_drafts(path: Path) -> list[Draft]:
     if not path.exists():
         raise InputError(missing_file(path))
-    if path.is_dir() and (path / MANIFEST_FILE).exists():
-        path = path / MANIFEST_FILE
+    path = _manifest_in(path)
     from ..readers.detect import read_drafts as read_foreign
 
     return read_foreign(path) or [Draft(read_toml(path), path, path.parent)]
@@ -101,7 +100,12 @@ def _manifest_paths(paths: Sequence[Path], config: Config) -> list[Path]:
                 "Name a manifest, or draft one with 'xbench init'."
             )
         paths = [Path(MANIFEST_FILE)]
-    return list({os.path.realpath(path): path for path in map(_bundled, paths)}.values())
+    paths = [_manifest_in(_bundled(path)) for path in paths]
+    return list({os.path.realpath(path): path for path in paths}.values())
+
+
+def _manifest_in(path: Path) -> Path:
+    return path / MANIFEST_FILE if (path / MANIFEST_FILE).exists() else path
 
 
 def _bundled(path: Path) -> Path:

@@ -16,6 +16,7 @@ from .schema import Table
 
 Model = TypeVar("Model", bound=BaseModel)
 
+_ENDLESS_KEY = re.compile(r"^[ \t\[]*(?:[^\n=#.]*+\.){1000}", re.MULTILINE)
 _TOML_HINTS = {
     "Unescaped": "Write paths with '/', or put them in 'single quotes'.",
     "Invalid hex": "Write paths with '/', or put them in 'single quotes'.",
@@ -30,6 +31,9 @@ _TOML_HINTS = {
 def read_toml(path: Path) -> Table:
     text = read_text(path, MAX_SETTINGS_BYTES)
     try:
+        # The parser's time grows with the square of a dotted key's length.
+        if _ENDLESS_KEY.search(text):
+            raise RecursionError
         table = tomllib.loads(text)
         _check_depth(table, 0)
     except RecursionError:

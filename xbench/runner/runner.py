@@ -8,7 +8,7 @@ from ..atomic import write_atomically
 from ..engine.engine import Engine
 from ..engine.scheduling import SharedWork
 from ..engine.trace import Trace
-from ..errors import ReportError, ToolFailure, XbenchError, internal_error
+from ..errors import ReportError, StorageError, ToolFailure, XbenchError, internal_error
 from ..model.base import Frozen, fingerprint
 from ..model.design import Design
 from ..model.flow import Flow, FlowJob
@@ -30,6 +30,7 @@ class Runner:
     """Each record is stored as soon as it is made. A cancelled job leaves none."""
 
     def __init__(self, engine: Engine, store: Store, on_finished: Finished | None = None) -> None:
+        store.check_writable()
         self.engine = engine
         self.store = store
         self.on_finished = on_finished
@@ -113,6 +114,8 @@ class Runner:
             return outcome
         try:
             outcome = await self.engine.drive(plan(), trace)
+        except StorageError:
+            raise
         except Exception as error:
             outcome = Outcome(fault=Fault.of(self._as_failure(error, trace)))
         memo.remember(outcome, trace)

@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
@@ -33,11 +34,21 @@ class Store:
         self.folder = folder
         self._warn = warn
         self.unreadable: set[Path] = set()
+        self._too_new: set[Path] = set()
+
+    def check_writable(self) -> None:
+        """So that hours of work are not spent before a record is refused."""
+        existing = next(each for each in (self.folder, *self.folder.parents) if each.exists())
+        try:
+            with tempfile.NamedTemporaryFile(dir=existing, prefix=".", suffix=".tmp"):
+                pass
+        except OSError as error:
+            raise cannot_write(self.folder, error) from None
 
     def add(self, record: Record) -> bool:
         """Store a record, unless an equal one is there. Returns whether it was new."""
         path = self.record_path(record)
-        if path.exists() and self._read(path, Record) is not None:
+        if self._read(path, Record) is not None or path in self._too_new:
             return False
         self._write(path, record)
         return True
@@ -63,13 +74,15 @@ class Store:
 
     def results(self, pointer: Pointer) -> Results | None:
         records = self.series(pointer.variant, pointer.series)
-        if not records:
+        if records:
+            return Results.of(pointer, records)
+        folder = self._series_folder(pointer.variant, pointer.series)
+        if not any(path.parent == folder for path in self.unreadable):
             self._warn(
                 f"{display_path(self._path_of(pointer))} names "
-                f"results that cannot be read. Run {pointer.variant} again, or forget it."
+                f"records that are not there. Run {pointer.variant} again, or forget it."
             )
-            return None
-        return Results.of(pointer, records)
+        return None
 
     def current(self) -> list[Results]:
         """What reports show: the results that each pointer names."""
@@ -117,16 +130,22 @@ class Store:
             except ValidationError:
                 pass
             problem = _diagnose(text)
+            if _format_of(text) > FORMAT:
+                self._too_new.add(path)
         if path not in self.unreadable:
             self.unreadable.add(path)
             self._warn(f"{display_path(path)} is left out: it {problem}")
         return None
 
 
+def _format_of(text: str) -> int:
+    written = re.search(r'"format":\s*(\d{1,9})', text)
+    return int(written[1]) if written else 0
+
+
 def _diagnose(text: str) -> str:
     if re.search(r"^(<{7}|>{7})", text, re.MULTILINE):
         return "holds a git conflict marker. Keep one side, or delete it and run again."
-    written = re.search(r'"format":\s*(\d{1,9})', text)
-    if written and int(written[1]) > FORMAT:
-        return f"has format {written[1]}, and this xbench reads up to {FORMAT}. Upgrade xbench."
+    if (written := _format_of(text)) > FORMAT:
+        return f"has format {written}, and this xbench reads up to {FORMAT}. Upgrade xbench."
     return "is damaged. Restore it from version control, or delete it and run again."

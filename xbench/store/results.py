@@ -21,7 +21,9 @@ class Results:
     @property
     def best(self) -> Record:
         """The record that tables show; a failure only where every trial failed."""
-        return max(self.records, key=lambda record: merit(record, self.pointer.goal))
+        # Sorted first, so that an exact tie does not go to whichever finished first.
+        by_trial = sorted(self.records, key=lambda record: repr(record.trial))
+        return max(by_trial, key=lambda record: merit(record, self.pointer.goal))
 
 
 def latest_by_trial(oldest_first: Iterable[Record]) -> dict[Trial | None, Record]:
@@ -44,7 +46,7 @@ def merit(record: Record, goal: Goal) -> tuple[float, ...]:
     if record.fault:
         return (0, is_verdict(record))
     area, fmax = record.value(record.area_metric), record.value("fmax_mhz")
-    # Ties go to the smaller design, then to the lower seed, whichever finished first.
+    # Ties go to the smaller design, then to the lower seed.
     ties = (-(area or 0), -(record.trial.seed if record.trial else 0))
     if fmax is None:
         return (1, *ties)
