@@ -13,8 +13,13 @@ from typing import Any
 
 def register_ports(module: dict[str, Any]) -> None:
     clock = module["ports"].pop("clk")
+    links = [bits for cell in module["cells"].values() for bits in cell["connections"].values()]
+    links += [port["bits"] for port in module["ports"].values() if port["direction"] == "output"]
+    used = {bit for bits in links for bit in bits}
     for name, port in module["ports"].items():
         for index, bit in enumerate(port["bits"]):
+            if bit not in used:
+                continue
             # An input's register holds its value; an output's drives nothing.
             pins = {"CLK": clock["bits"], "LSR": ["0"], "DI": [bit]}
             pins |= {"Q": [bit]} if port["direction"] == "input" else {}
