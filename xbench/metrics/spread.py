@@ -98,6 +98,11 @@ def area_and_fmax(record: Record) -> tuple[float, float]:
     return (record.value(record.area_metric) or 0, record.value("fmax_mhz") or 0)
 
 
+def routed_trials(results: Results) -> list[Record]:
+    return [
+        each for each in in_search_order(results) if not each.fault and all(area_and_fmax(each))
+    ]
+
+
 def trial_front(results: Results) -> list[Record]:
-    routed = [each for each in results.records if not each.fault and all(area_and_fmax(each))]
-    return pareto_front(routed, area_and_fmax)
+    return pareto_front(routed_trials(results), area_and_fmax)

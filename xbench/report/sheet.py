@@ -15,6 +15,8 @@ class Line:
     texts: list[str]
     row: Row
     """The first of the rows that were folded into it."""
+    sources: dict[str, Record]
+    """By column, where its figures come from different records."""
 
     @property
     def reference(self) -> bool:
@@ -58,8 +60,9 @@ def notes_of(table: Table) -> list[str]:
 
 def _sheet(caption: str, table: Table, rows: list[Row]) -> Sheet:
     columns = [column for column in table.columns if column.heading]
+    sources: dict[int, dict[str, Record]] = {}
     if table.fold:
-        columns, rows = _folded(table.fold, columns, rows)
+        columns, rows, sources = _folded(table.fold, columns, rows)
     columns = [
         column
         for column in columns
@@ -68,14 +71,17 @@ def _sheet(caption: str, table: Table, rows: list[Row]) -> Sheet:
     name = next((index for index, column in enumerate(columns) if column.key in _NAMES), None)
     sheet = Sheet(caption, columns)
     for row in rows:
-        line = Line([_written(row.cells.get(column.key), column) for column in columns], row)
+        texts = [_written(row.cells.get(column.key), column) for column in columns]
+        line = Line(texts, row, sources.get(id(row), {}))
         if name is not None:
             line.texts[name] = marked(line.texts[name], line.reference)
         sheet.lines.append(line)
     return sheet
 
 
-def _folded(fold: Fold, columns: list[Column], rows: list[Row]) -> tuple[list[Column], list[Row]]:
+def _folded(
+    fold: Fold, columns: list[Column], rows: list[Row]
+) -> tuple[list[Column], list[Row], dict[int, dict[str, Record]]]:
     """Text cells tell rows apart; any other figure is taken from the row that has it."""
     values = list(dict.fromkeys(row.cells[fold.by] for row in rows))
     if fold.order:
@@ -85,11 +91,15 @@ def _folded(fold: Fold, columns: list[Column], rows: list[Row]) -> tuple[list[Co
     identity = [column.key for column in kept if column.kind == "text"]
     figures = [column.key for column in kept if column.kind != "text"]
     merged: dict[object, Row] = {}
+    sources: dict[int, dict[str, Record]] = {}
     for row in rows:
         cells = row.cells
-        same = (id(row.source), *map(cells.get, identity))
+        source = None if fold.across_records else row.source
+        same = (id(source), *map(cells.get, identity))
         if same not in merged:
-            merged[same] = Row(dict(cells), row.section, row.source)
+            merged[same] = Row(dict(cells), row.section, source)
+        if fold.across_records and row.source:
+            sources.setdefault(id(merged[same]), {})[keys[cells[fold.by]]] = row.source
         into = merged[same].cells
         into[keys[cells[fold.by]]] = cells.get(fold.value)
         for key in figures:
@@ -104,7 +114,7 @@ def _folded(fold: Fold, columns: list[Column], rows: list[Row]) -> tuple[list[Co
             ]
         elif column.key != fold.by:
             spread.append(column)
-    return spread, list(merged.values())
+    return spread, list(merged.values()), sources
 
 
 def _written(value: Cell, column: Column) -> str:

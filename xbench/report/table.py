@@ -42,6 +42,8 @@ class Fold:
     heading: Callable[[Cell], str] = str
     order: Callable[[Cell], float] | None = None
     """Of the new columns; without it, the order in which the rows name them."""
+    across_records: bool = False
+    """Rows with different sources are joined too, as the ranks of one algorithm are."""
 
 
 @dataclass(frozen=True)

@@ -30,9 +30,11 @@ def _build(view: View) -> Table:
     for platform, case, ranked in found if len(names) > 1 else []:
         for rank, build, mbps in ranked:
             cells: dict[str, Cell] = {"rank": rank, "mbps": mbps, "platform": names[platform]}
-            rows.append(Row(c.build_cells(build) | c.case_cells(case) | cells))
+            cells |= c.build_cells(build) | c.case_cells(case)
+            rows.append(Row(cells, source=build.record))
     notes = ["Each device and tool has a ranking of its own.", *rankings.notes(view), rankings.GAPS]
-    return Table("Ranks across devices", _COLUMNS, rows, notes, Fold("platform", "rank"))
+    fold = Fold("platform", "rank", across_records=True)
+    return Table("Ranks across devices", _COLUMNS, rows, notes, fold)
 
 
 TABLE = TableKind("ranks-by-device", "each algorithm's rank on each device", 130, _build)

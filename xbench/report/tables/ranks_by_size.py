@@ -1,5 +1,7 @@
 """How ranks move from long messages to short ones."""
 
+from dataclasses import replace
+
 from ...metrics.throughput import LONG
 from .. import columns as c
 from .. import rankings
@@ -34,9 +36,10 @@ def _build(view: View) -> Table:
             change = long_ranks[same] - rank if same in long_ranks else None
             cells: dict[str, Cell] = {"rank": rank, "change": change, "mbps": mbps}
             cells |= c.build_cells(build) | c.case_cells(case)
-            rows.append(Row(cells, platform_name(platform)))
+            rows.append(Row(cells, platform_name(platform), build.record))
     notes = [*rankings.notes(view), rankings.GAPS]
-    return Table("Ranks across message sizes", _COLUMNS, rows, notes, c.by_size("rank"))
+    fold = replace(c.by_size("rank"), across_records=True)
+    return Table("Ranks across message sizes", _COLUMNS, rows, notes, fold)
 
 
 TABLE = TableKind("ranks-by-size", "each algorithm's rank at each message size", 120, _build)

@@ -1,0 +1,79 @@
+"""Which builds and workloads the plots show, and the words that go with their points."""
+
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+from ...metrics.ranking import cases_of
+from ...metrics.study import Build, Platform
+from ...metrics.throughput import Case
+from ...model.record import Record
+from ..view import View
+from ..wording import case_name, listed, marked, metric_name, number
+
+Item = TypeVar("Item")
+Mark = tuple[float, float, str, Record]
+
+
+def headline_cases(view: View, builds: Iterable[Build]) -> list[Case]:
+    """The longest message of each workload that is shown."""
+    longest: dict[str, Case] = {}
+    for case in filter(view.shows, cases_of(builds)):
+        longest.setdefault(case.workload, case)
+    return list(longest.values())
+
+
+def main_cases(view: View, builds: Iterable[Build]) -> list[Case]:
+    """The first workload, or every one that a filter names."""
+    cases = headline_cases(view, builds)
+    return cases if view.workloads else cases[:1]
+
+
+def place_words(platform: Platform) -> list[str]:
+    """For a file name."""
+    basis = "" if platform.basis == "routed" else platform.basis
+    return [platform.device, platform.corner, platform.tool, basis]
+
+
+def capped(items: Sequence[Item], most: int, which: str) -> tuple[list[Item], list[str]]:
+    """The first few, and a note if that leaves any out."""
+    note = f"Only the {most} {which} of {len(items)} are shown; choose others with a filter."
+    return list(items[:most]), [note] * (len(items) > most)
+
+
+def unverified_note(builds: Iterable[Build]) -> list[str]:
+    names = [each.variant for each in builds if each.circuit and each.circuit.verified == "no"]
+    return [f"Not verified, and so left out: {listed(names, 4)}."] * bool(names)
+
+
+def area_name(platform: Platform) -> str:
+    return f"Area ({metric_name(platform.area_metric)})"
+
+
+def named(build: Build) -> str:
+    """With its doubt, where it has one."""
+    name = marked(build.variant, build.about.reference_design)
+    return f"{name} ({build.circuit.doubt})" if build.circuit and build.circuit.doubt else name
+
+
+def throughput_mark(build: Build, case: Case) -> Mark:
+    area, mbps = build.area or 0, build.mbps(case) or 0
+    words = (
+        f"{named(build)}: {number(mbps, 1)} Mbit/s ({case_name(case)}), "
+        f"{number(area)} {metric_name(build.platform.area_metric)}, "
+        f"{number(build.fmax_mhz or 0, 1)} MHz"
+    )
+    return (area, mbps, words, build.record)
+
+
+def trial_words(build: Build, record: Record) -> str:
+    trial = record.trial
+    settings = f", {trial.strategy}, seed {trial.seed}" if trial else ""
+    area = record.value(record.area_metric)
+    size = "" if area is None else f", {number(area)} {metric_name(record.area_metric)}"
+    return f"{named(build)}{settings}: {number(record.value('fmax_mhz') or 0, 2)} MHz{size}"
+
+
+def choice_note(area_limit: int | None) -> str:
+    if area_limit is None:
+        return "Each algorithm's fastest variant."
+    return f"Each algorithm's fastest variant within an area of {area_limit}, else its smallest."

@@ -1,0 +1,85 @@
+"""The folder that `--plots` writes: the plots, the tables as files, and the page."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from ..atomic import write_atomically
+from ..errors import InputError
+from ..text import display_path
+from . import plots
+from .discovery import members
+from .drawing import files
+from .drawing.chart import Chart, PlotKind
+from .formats import render
+from .page.pages import GENERATOR, INDEX, PROVENANCE, render_pages
+from .page.pictures import Picture
+from .tables import table_kinds
+from .view import View
+
+LISTING = ".xbench-report"
+"""Names the files of the last report, so that those which it no longer has can be removed."""
+
+_TABLE_FILES = {"csv": "csv", "tex": "latex"}
+_OWN_NAME = re.compile(r"(tables/)?[a-z0-9][a-z0-9+_-]*\.(svg|png|pdf|csv|tex|html)")
+
+
+def write_report(view: View, folder: Path, plot_formats: Sequence[str] | None = None) -> list[Path]:
+    """SVG is always written, since the page shows it."""
+    _check(folder)
+    contents: dict[str, bytes] = {}
+    formats = list(dict.fromkeys(["svg", *(plot_formats or files.FORMATS)]))
+    pictures = []
+    with files.house_style():
+        for kind, chart in charts(view):
+            name = _file_name(chart, contents)
+            contents |= {f"{name}.{ending}": files.encode(chart, ending) for ending in formats}
+            pictures.append(Picture.of(chart, kind.heading, name, formats))
+    built = ((name, kind.build(view)) for name, kind in table_kinds().items())
+    tables = {name: table for name, table in built if table.rows}
+    for name, table in tables.items():
+        for ending, format_name in _TABLE_FILES.items():
+            contents[f"tables/{name}.{ending}"] = render({name: table}, format_name).encode()
+    pages = render_pages(view, tables, pictures)
+    contents |= {name: page.encode(errors="replace") for name, page in pages.items()}
+    _replace(folder, contents)
+    return [folder / name for name in contents]
+
+
+def charts(view: View) -> Iterator[tuple[PlotKind, Chart]]:
+    kinds: list[PlotKind] = members(plots.__name__, "PLOT")
+    for kind in sorted(kinds, key=lambda kind: kind.position):
+        for chart in kind.draw(view):
+            yield kind, chart
+
+
+def _check(folder: Path) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{display_path(folder)} is not a folder. Give --out a folder.")
+    for page in (folder / INDEX, folder / PROVENANCE):
+        if page.is_file() and GENERATOR.encode() not in page.read_bytes()[:1000]:
+            raise InputError(
+                f"{display_path(page)} was not written by xbench, and would be lost. "
+                "Give --out another folder."
+            )
+
+
+def _file_name(chart: Chart, taken: dict[str, bytes]) -> str:
+    words = "-".join(chart.name).lower().replace("+", "-")
+    name = stem = re.sub(r"[^a-z0-9]+", "-", words)[:120].strip("-")
+    copies = 1
+    while f"{name}.svg" in taken:
+        copies += 1
+        name = f"{stem}-{copies}"
+    return name
+
+
+def _replace(folder: Path, contents: dict[str, bytes]) -> None:
+    listing = folder / LISTING
+    earlier = listing.read_text(errors="replace").split() if listing.is_file() else []
+    for name, content in contents.items():
+        write_atomically(folder / name, content)
+    for name in earlier:
+        if name not in contents and _OWN_NAME.fullmatch(name):
+            (folder / name).unlink(missing_ok=True)
+    write_atomically(listing, "".join(f"{name}\n" for name in sorted(contents)).encode())

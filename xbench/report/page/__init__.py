@@ -1,0 +1,1 @@
+"""The web page. It needs no server and loads nothing from outside its folder."""

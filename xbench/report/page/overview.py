@@ -1,0 +1,166 @@
+"""The page's summary and its methods section, written from the records."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from ...metrics.ranking import rank, rank_by_throughput, within
+from ...metrics.study import Build, Platform, describe_versions
+from ...model.record import Record
+from .. import columns as c
+from ..drawing.subjects import main_cases
+from ..view import View
+from ..wording import (
+    case_name,
+    counted,
+    excess,
+    listed,
+    marked,
+    metric_name,
+    number,
+    platform_name,
+    unit_name,
+)
+
+_MOST_REMARKS = 12
+
+_BASES = {
+    "routed": "Fmax is that of a placed and routed result",
+    "estimate": "the figures are estimates, not those of a routed result that met its timing",
+    "imported": "the figures were imported as given, and not measured here",
+}
+
+
+class Leader(NamedTuple):
+    what: str
+    names: str
+    figure: str
+    source: Record
+
+
+class Card(NamedTuple):
+    platform: Platform
+    caption: str
+    leaders: list[Leader]
+
+
+def headline(view: View) -> str:
+    study = view.study
+    variants = {build.variant for build in study.builds} | {each.variant for each in study.circuits}
+    devices = {platform.device for platform in study.platforms}
+    words = f"{counted(len(variants), 'variant')} of {counted(len(study.algorithms), 'algorithm')}"
+    words += f" on {counted(len(devices), 'device')}." if devices else "."
+    verdicts: Counter[str] = Counter(
+        verdict for _, verdict in {(e.variant, e.verified) for e in study.circuits}
+    )
+    names = {"yes": "verified", "no": "not verified", "imported": "imported"}
+    counts = [f"{verdicts[verdict]} {name}" for verdict, name in names.items() if verdicts[verdict]]
+    return f"{words} {', '.join(counts)}." if counts else words
+
+
+def cards(view: View) -> list[Card]:
+    found = []
+    for platform, builds in view.study.platforms.items():
+        cases = main_cases(view, builds)
+        caption = counted(len(builds), "variant") + (f"; {case_name(cases[0])}" if cases else "")
+        if view.settings.area_limit:
+            caption += f"; area up to {view.settings.area_limit}"
+        found.append(Card(platform, caption, list(_leaders(view, platform, builds))))
+    return found
+
+
+def _leader(what: str, winners: list[Build], figure: str) -> Leader:
+    names = [marked(build.variant, build.about.reference_design) for build in winners]
+    return Leader(what, listed(names, 2), figure, winners[0].record)
+
+
+def _leaders(view: View, platform: Platform, builds: list[Build]) -> Iterator[Leader]:
+    limit = view.settings.area_limit
+    for case in main_cases(view, builds)[:1]:
+        per_area = rank(builds, partial(Build.mbps_per_area, case=case), limit)
+        for what, ranked, decimals, unit in (
+            ("Fastest", rank_by_throughput(builds, case, limit), 1, "Mbit/s"),
+            ("Most per area", per_area, 3, f"Mbit/s per {unit_name(platform.area_metric)}"),
+        ):
+            if winners := [each.build for each in ranked if each.rank == 1]:
+                yield _leader(what, winners, f"{number(ranked[0].score, decimals)} {unit}")
+    # A design with no harness is another kind of thing, and does not compete with verified ones.
+    rivals = [build for build in builds if build.rankable] or [
+        build
+        for build in builds
+        if not build.record.fault and not (build.circuit and build.circuit.verified == "no")
+    ]
+    if sized := [build for build in rivals if build.area and within(build, limit)]:
+        least = min(build.area or 0 for build in sized)
+        winners = [build for build in sized if build.area == least]
+        yield _leader("Smallest", winners, f"{number(least)} {metric_name(platform.area_metric)}")
+
+
+def concerns(view: View) -> list[str]:
+    """What a reader should know before any figure."""
+    study = view.study
+    doubted = [f"{each.variant} ({each.doubt})" for each in study.circuits if each.doubt]
+    failed = [
+        f"{build.variant} on {build.target} ({build.record.status})"
+        for build in study.builds
+        if build.record.fault
+    ]
+    large = [
+        f"{build.variant} on {build.target} ({excess(build)})"
+        for build in study.builds
+        if build.over_budget
+    ]
+    lists = {"Not verified, and so not ranked": doubted, "Not built": failed, "Over budget": large}
+    found = [f"{what}: {listed(names)}." for what, names in lists.items() if names]
+    return found + c.stale_notes(study.stale)
+
+
+def methods(view: View) -> list[str]:
+    found = [_simulation_method(*each) for each in _simulations(view).items()]
+    for platform, builds in view.study.platforms.items():
+        words = f"{platform_name(platform)}: {_BASES.get(platform.basis, 'as recorded')}."
+        records = [build.record for build in builds]
+        if platform.basis == "imported":
+            cited = (each for r in records for f in r.metrics.values() for each in f.sources)
+            if files := sorted({citation.file for citation in cited}):
+                words += f" They come from {listed(files, 3)}."
+        else:
+            counts = sorted({len(build.results.records) for build in builds})
+            trials = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else str(counts[0])
+            single = "Each variant was built once."
+            words += (
+                f" Each figure is the best of {trials} trials." if counts != [1] else f" {single}"
+            )
+        found.append(f"{words} Area is in {metric_name(platform.area_metric)}.")
+    return found
+
+
+def _simulations(view: View) -> dict[tuple[str, str], list[bool]]:
+    found: dict[tuple[str, str], list[bool]] = {}
+    for circuit in view.study.circuits:
+        record = circuit.record
+        if record.kind == "simulation":
+            tools = (record.tool, describe_versions(record.versions))
+            found.setdefault(tools, []).append(circuit.verified == "yes")
+    return found
+
+
+def _simulation_method(tools: tuple[str, str], verdicts: list[bool]) -> str:
+    harness, versions = tools
+    return (
+        f"Cycles of {counted(len(verdicts), 'variant')} were counted in simulation by the "
+        f"{harness} harness{f' ({versions})' if versions else ''}; "
+        f"{sum(verdicts)} passed its checks."
+    )
+
+
+def remarks(view: View) -> list[str]:
+    """The notes that the records carry, the commonest first."""
+    subjects: dict[str, dict[str, None]] = {}
+    records = [each.record for each in view.study.circuits]
+    for record in records + [each.record for each in view.study.builds]:
+        for note in record.notes:
+            subjects.setdefault(note, {})[record.variant] = None
+    common = sorted(subjects, key=lambda note: -len(subjects[note]))[:_MOST_REMARKS]
+    return [f"{note} ({listed(list(subjects[note]), 3)})" for note in common]

@@ -1,0 +1,53 @@
+"""Fmax against area, for the variants that have no throughput to show."""
+
+from collections.abc import Iterator
+
+from ...metrics.study import Build, Platform
+from ..drawing import subjects
+from ..drawing.chart import Chart, Entry, PlotKind, reference_note, variant_label
+from ..drawing.looks import DISTINCT, GREY, looks_of
+from ..drawing.scales import log_span, make_logarithmic
+from ..view import View
+from ..wording import platform_name
+
+_MOST_NAMED = 10
+
+
+def _chart(view: View, platform: Platform, builds: list[Build]) -> Chart:
+    builds = sorted(builds, key=lambda build: -(build.fmax_mhz or 0))
+    algorithms = list(dict.fromkeys(build.about.algorithm for build in builds))
+    names, cut = subjects.capped(algorithms, DISTINCT, "fastest")
+    builds = [build for build in builds if build.about.algorithm in names]
+    notes = ["These variants have no cycle counts, and so no throughput.", *cut]
+    notes += ["Fmax is an estimate."] * any(build.fmax_is_estimate for build in builds)
+    chart = Chart(
+        ["fmax-area", *subjects.place_words(platform)],
+        "Fmax against area",
+        platform_name(platform),
+        notes + reference_note(builds),
+        Chart.height_for(len(names)),
+    )
+    looks = looks_of(view.whole)
+    axes = chart.axes(right=chart.legend([Entry(looks[name], name) for name in names]))
+    axes.set(xlabel=subjects.area_name(platform), ylabel="Fmax (MHz)")
+    for build in builds:
+        place = (build.area or 0, build.fmax_mhz or 0)
+        mark = (*place, subjects.trial_words(build, build.record), build.record)
+        style = looks[build.about.algorithm].marker()
+        chart.mark(axes, [mark], style, reference=build.about.reference_design)
+        if len(builds) <= _MOST_NAMED:
+            name = variant_label(build, 24)
+            axes.annotate(name, place, (0, 8), textcoords="offset points", ha="center", color=GREY)
+    make_logarithmic(axes.xaxis, log_span((point.x for point in chart.points), 0.15))
+    make_logarithmic(axes.yaxis, log_span(point.y for point in chart.points))
+    axes.grid()
+    return chart
+
+
+def _draw(view: View) -> Iterator[Chart]:
+    for platform, builds in view.study.platforms.items():
+        if plain := [each for each in builds if each.area and each.fmax_mhz and not each.circuit]:
+            yield _chart(view, platform, plain)
+
+
+PLOT = PlotKind("Fmax against area", 60, _draw)

@@ -1,0 +1,54 @@
+"""Throughput against area, one variant per algorithm."""
+
+from collections.abc import Iterator
+
+from ...metrics.ranking import representatives
+from ...metrics.study import Build, Platform
+from ...metrics.throughput import Case
+from ..drawing import isolines, subjects
+from ..drawing.chart import Chart, Entry, PlotKind, reference_note
+from ..drawing.looks import DISTINCT, looks_of
+from ..view import View
+from ..wording import case_name, number, platform_name
+
+_SELDOM = ("ct", "ad+pt", "ad+ct")
+"""They differ little from their neighbours, so they are drawn only where a filter names them."""
+
+
+def _chart(view: View, platform: Platform, builds: list[Build], case: Case) -> Chart | None:
+    limit = view.settings.area_limit
+    chosen, cut = subjects.capped(representatives(builds, case, limit), DISTINCT, "fastest")
+    if not chosen:
+        return None
+    notes = [subjects.choice_note(limit), isolines.isoline_note(platform), *cut]
+    notes += subjects.unverified_note(builds) + reference_note(chosen)
+    chart = Chart(
+        ["throughput-area", *subjects.place_words(platform), case.workload],
+        f"Throughput against area: {case_name(case)}",
+        platform_name(platform),
+        notes,
+        Chart.height_for(len(chosen)),
+    )
+    looks = looks_of(view.whole)
+    marks = [subjects.throughput_mark(build, case) for build in chosen]
+    entries = [
+        Entry(looks[each.about.algorithm], each.variant, each.about.reference_design, number(y, 1))
+        for each, (_, y, _, _) in zip(chosen, marks, strict=True)
+    ]
+    axes = chart.axes(right=chart.legend(entries, "Mbit/s"))
+    axes.set(xlabel=subjects.area_name(platform), ylabel="Throughput (Mbit/s)")
+    isolines.prepare(axes, marks, limit, ticks=7)
+    for mark, entry in zip(marks, entries, strict=True):
+        chart.mark(axes, [mark], entry.look.marker(), reference=entry.reference)
+    return chart
+
+
+def _draw(view: View) -> Iterator[Chart]:
+    for platform, builds in view.study.platforms.items():
+        for index, case in enumerate(subjects.headline_cases(view, builds)):
+            wanted = view.workloads or index == 0 or case.workload not in _SELDOM
+            if wanted and (chart := _chart(view, platform, builds, case)):
+                yield chart
+
+
+PLOT = PlotKind("Throughput against area", 10, _draw)
