@@ -10,11 +10,13 @@ from .design import Design
 from .outcome import Outcome
 from .plan import Plan
 from .settings import Settings
+from .tool import Tool
 
 STANDARD_SIZES = (16, 64, 1536)
 
 
 class HarnessJob(Frozen):
+    kind: str = ""
     design: Design
     settings: SerializeAsAny[Settings]
     """An instance of the harness's `Options`."""
@@ -29,6 +31,10 @@ class HarnessJob(Frozen):
 class Harness(ABC):
     Options: type[Settings]
     """Its keys in the `[harness]` table, besides `kind` and `simulator`."""
+    tools: tuple[Tool, ...] = ()
+    """Those that it may use besides the simulator's and the elaborator's."""
+    drives_converted_vhdl: bool = True
+    """It simulates the elaborator's Verilog, so its verdict also vouches for that conversion."""
 
     @abstractmethod
     def plan(self, job: HarnessJob) -> Plan[Outcome]: ...

@@ -1,0 +1,74 @@
+"""Calling iverilog, and saying what it rejected."""
+
+import re
+from collections.abc import Mapping
+
+from xbench.api import (
+    Blob,
+    Design,
+    DesignFailure,
+    InputError,
+    Plan,
+    Step,
+    StepResult,
+    expect_success,
+    log_tail,
+    run,
+)
+
+from ..yosys.verilog import escaped, literal
+from .tools import IVERILOG
+
+PROGRAM = "simulation.vvp"
+
+_PREAMBLE = "xbench_preamble.v"
+_ERROR = re.compile(
+    r"^(?:\./)?(\S+:\d+): +(?!warning|:| )(?:error: )?(.+)|^error: (.+)", re.MULTILINE
+)
+_UNKNOWN_PARAMETER = re.compile(r"parameter `?([\w$]+)`? not found in `?xbench_\w+\.\w+`?\.$", re.M)
+
+
+def compile_design(design: Design, root: str, ours: Mapping[str, Blob]) -> Plan[Blob]:
+    """`ours` holds the module `root`, and instantiates the design as `XBENCH_DESIGN`."""
+
+    def diagnose(result: StepResult) -> None:
+        log = result.log.text()
+        # Icarus only warns of this, and would then run with the parameter's default.
+        for name in _UNKNOWN_PARAMETER.findall(log):
+            if name in design.parameters:
+                raise InputError(
+                    f"{design.top} has no parameter '{name}'. Declare it there and pass it on, so "
+                    "that the design which is simulated is the one which is built."
+                )
+        if result.exit_code == 0:
+            return
+        if re.search(rf"Unknown module type: {re.escape(design.top)}$", log, re.MULTILINE):
+            raise InputError(f"no source defines the top module '{design.top}'. Check `top`.")
+        if error := _ERROR.search(log):
+            cause = error[3] or f"{error[1]}: {error[2]}"
+            raise DesignFailure("compile-error", cause, stage=result.name, log=log_tail(log))
+        expect_success(result)
+
+    standard = "-g2012" if "systemverilog" in design.languages else "-g2005"
+    files = (_PREAMBLE, *ours, *(source.name for source in design.sources))
+    result = yield from run(
+        Step(
+            name="compile",
+            tool=IVERILOG,
+            # -gno-xtypes: in plain Verilog, `logic` and `bool` are ordinary names.
+            args=(standard, "-gno-xtypes", "-I.", "-s", root, "-o", PROGRAM, *files),
+            inputs={**design.inputs, **ours, _PREAMBLE: _preamble(design)},
+            outputs=(PROGRAM,),
+            diagnose=diagnose,
+        )
+    )
+    return result.output(PROGRAM)
+
+
+def _preamble(design: Design) -> Blob:
+    values = ", ".join(f".{name}({literal(value)})" for name, value in design.parameters.items())
+    instance = escaped(design.top) + (f" #({values})" if values else " ")
+    macros = {**design.defines, "XBENCH_DESIGN": instance}
+    bodies = {name: "\\\n".join(body.splitlines()) for name, body in macros.items()}
+    lines = (f"`define {name} {body}\n\n" for name, body in bodies.items())
+    return Blob.of("`timescale 1ns / 1ps\n" + "".join(lines))

@@ -1,0 +1,25 @@
+"""The plugin's entry point. Its work is imported on first use, which keeps reruns quick."""
+
+from xbench.api import Harness, HarnessJob, Outcome, Plan
+
+from .reference_programs import C_COMPILER, PYTHON
+from .settings import LwcSettings
+
+
+class Lwc(Harness):
+    Options = LwcSettings
+    tools = (PYTHON, C_COMPILER)
+
+    def plan(self, job: HarnessJob) -> Plan[Outcome]:
+        from .session import open_session
+
+        session = yield from open_session(job)
+        return (yield from session.outcome())
+
+    def vectors(self, job: HarnessJob, seed: int | None = None) -> Plan[Outcome]:
+        from .vector_set import make_vector_set
+
+        return make_vector_set(job, seed)
+
+
+HARNESS = Lwc()

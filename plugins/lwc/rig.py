@@ -1,0 +1,111 @@
+"""The core in its bench: built once, then played any list of messages."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from hashlib import shake_128
+
+from xbench.api import Bench, Blob, Design, Plan, PowerUp, Simulation, Templates
+
+from .judge import EVENT_BITS, Event, Reply, Verdict, judge
+from .protocol import Message, Segment
+from .streams import input_streams
+from .wiring import Wiring
+
+_TEMPLATES = Templates(__file__)
+_SETUP_BITS = 6 * 32
+_LONGEST_STALL = 1024
+_SPARE_OUTPUT_WORDS = 1024
+
+
+def make_bench(design: Design, wiring: Wiring, fifo_words: int) -> Bench:
+    lanes = (wiring.width("rdi_data") + 31) // 32
+    pin_bits = sum(width for _, width in wiring.pins.values())
+    verilog = _TEMPLATES.render(
+        "bench.v.j2",
+        wiring=wiring,
+        fifo_words=fifo_words,
+        endings=list(Event),
+        event_bits=EVENT_BITS,
+        pin_bits=pin_bits,
+        setup_bits=_SETUP_BITS,
+        random_start=shake_128(b"rdi").hexdigest(4 * lanes),
+    )
+    streams = {"setup": _SETUP_BITS, "length": 32}
+    streams |= {bus: wiring.width(f"{bus}_data") for bus in ("pdi", "sdi")}
+    logs = {"answer": wiring.bus_bits, "event": EVENT_BITS, "pins": 32 + pin_bits}
+    return Bench(design=design, verilog=verilog, streams=streams, logs=logs)
+
+
+@dataclass(frozen=True)
+class Run:
+    """Messages, and the conditions under which they are played."""
+
+    name: str
+    messages: Sequence[Message]
+    stall_seed: int = 0
+    """0 for no stalls."""
+    power_up: PowerUp | None = None
+    log_pins: bool = False
+    """Fill the log `pins`: a word per cycle, holding the cycle and then `Wiring.pins`."""
+    hint: str = ""
+    """What to tell the user if it fails."""
+
+
+class Failed(Exception):
+    """A run that had to pass did not."""
+
+    def __init__(self, run: Run, verdict: Verdict) -> None:
+        self.run = run
+        self.verdict = verdict
+
+
+@dataclass(frozen=True)
+class Rig:
+    simulation: Simulation
+    wiring: Wiring
+    watchdog: int
+    reset_high: bool
+
+    def play(self, run: Run) -> Plan[Verdict]:
+        power_up = run.power_up or self.simulation.power_ups[0]
+        return (yield from self.play_from(run, [power_up]))[0]
+
+    def require(self, run: Run) -> Plan[list[Reply]]:
+        if not run.messages:
+            return []
+        verdict = yield from self.play(run)
+        if verdict.problem:
+            raise Failed(run, verdict)
+        return verdict.replies
+
+    def play_from(self, run: Run, power_ups: Sequence[PowerUp]) -> Plan[list[Verdict]]:
+        messages = with_keys_loaded(run.messages)
+        watchdog = self.watchdog + (_LONGEST_STALL if run.stall_seed else 0)
+        longest = max(message.size + 4 * len(message.inputs) for message in messages)
+        most_words = longest * 8 // self.wiring.bus_bits + _SPARE_OUTPUT_WORDS
+        setup = (self.reset_high, run.log_pins, run.stall_seed, watchdog, len(messages), most_words)
+        streams = input_streams(messages, self.wiring)
+        streams["setup"] = Blob.of("".join(f"{field:08x}" for field in setup) + "\n")
+        recordings = yield from self.simulation.run(run.name, streams, power_ups)
+        return [judge(messages, each, self.wiring, self.watchdog) for each in recordings]
+
+    def with_working_reset(self, message: Message) -> "Plan[Rig | None]":
+        """A core that is held in reset gives no output. None if neither polarity brings any."""
+        for rig in (self, replace(self, reset_high=not self.reset_high)):
+            verdict = yield from rig.play(
+                Run(f"reset {'high' if rig.reset_high else 'low'}", [message])
+            )
+            if verdict.recording.logs["answer"]:
+                return rig
+        return None
+
+
+def with_keys_loaded(messages: Sequence[Message]) -> list[Message]:
+    """Lets any selection be played: a message reuses a key only if the core then holds it."""
+    playable = []
+    held: tuple[Segment, ...] = ()
+    for message in messages:
+        lacking = message.key and not message.new_key and message.key != held
+        playable.append(replace(message, new_key=True) if lacking else message)
+        held = message.key or held
+    return playable

@@ -1,0 +1,179 @@
+"""One core from its build to its outcome."""
+
+from dataclasses import dataclass, field, replace
+from math import lcm
+from typing import Any
+
+from pydantic import JsonValue
+
+from xbench.api import (
+    WAVEFORM,
+    Bench,
+    Figure,
+    HarnessJob,
+    Outcome,
+    Plan,
+    Simulator,
+    Timing,
+    elaborate,
+    load_plugin,
+)
+
+from .blocks import Rhythm
+from .diagnosis import diagnose
+from .examination import Examination
+from .findings import Findings
+from .knowledge import gather
+from .rig import Failed, Rig, make_bench
+from .settings import LwcSettings
+from .stopwatch import OPERATION_OF, Stopwatch
+from .timing import find_rhythms, measure
+from .wiring import find_wiring
+
+_CONVENTION = (
+    "cycles from the edge that takes a message's first pdi word to the edge that takes its "
+    "status word; nothing stalls, and the key is waiting on sdi"
+)
+_SEGMENT_HINT = "If the core limits the size of a segment, set harness.max_segment_bytes."
+
+
+@dataclass
+class Session:
+    job: HarnessJob
+    settings: LwcSettings
+    simulator: Simulator
+    bench: Bench
+    examination: Examination
+    findings: Findings
+    rhythms: dict[str, Rhythm] = field(default_factory=dict)
+
+    def outcome(self) -> Plan[Outcome]:
+        try:
+            stopwatch = yield from self.verify()
+            timings = yield from self._time(stopwatch)
+        except Failed as failed:
+            return (yield from self._failure(failed))
+        self._say_what_is_verified()
+        return self._outcome(timings=timings, verified=self.examination.has_known_answers)
+
+    def verify(self) -> Plan[Stopwatch]:
+        """Raises `Failed`. Afterwards `rhythms` is filled, unless nothing has a use for it."""
+        examination = self.examination
+        yield from examination.begin()
+        reference = examination.knowledge.reference
+        hint = "" if self.settings.max_segment_bytes else _SEGMENT_HINT
+        layout = examination.author.layout
+        stopwatch = Stopwatch(examination.rig, layout, reference, self.settings.seed, hint)
+        if self.job.sizes or reference.programs:
+            self.rhythms = yield from find_rhythms(stopwatch, self.workloads, self.settings)
+        yield from examination.finish(self.rhythms)
+        if not self.settings.max_segment_bytes:
+            # A string that no header can count is split, and that must be between blocks.
+            unit = lcm(*(rhythm.period for rhythm in self.rhythms.values()))
+            whole = layout.text_segment_bytes // unit * unit or layout.text_segment_bytes
+            stopwatch.layout = layout.split_at(whole, whole)
+        return stopwatch
+
+    @property
+    def workloads(self) -> list[str]:
+        operations = self.examination.author.operations
+        reference = self.examination.knowledge.reference
+        has_tags = "encrypt" in operations or reference.covers("encrypt")
+        return [
+            workload
+            for workload, operation in OPERATION_OF.items()
+            if operation in operations and (has_tags or operation != "decrypt")
+        ]
+
+    def _time(self, stopwatch: Stopwatch) -> Plan[list[Timing]]:
+        if not self.job.sizes:
+            return []
+        measured = yield from measure(
+            stopwatch,
+            self.workloads,
+            self.job.sizes,
+            self.rhythms,
+            key_reuse=self.examination.author.key_reuse,
+            is_split=self.settings.max_segment_bytes is not None,
+        )
+        findings, wiring = self.findings, stopwatch.rig.wiring
+        self.examination.checks.append({"check": "timing", "messages": len(stopwatch.replies)})
+        findings.details["cycle convention"] = _CONVENTION
+        findings.add_blocks(self.rhythms, self.settings)
+        findings.add_data_dependence(measured)
+        if wiring.has("rdi_data"):
+            findings.add_randomness(measured, wiring.width("rdi_data"))
+        findings.add_formulas(measured, self.rhythms, self.settings)
+        return measured.timings
+
+    def _failure(self, failed: Failed) -> Plan[Outcome]:
+        rig = self.examination.rig
+        diagnosis = yield from diagnose(rig, failed)
+        attachments = {}
+        if self.job.waveform:
+            recorder = yield from self.simulator.build(self.bench, waveform=True)
+            verdict = yield from replace(rig, simulation=recorder).play(diagnosis.run)
+            if verdict.recording.waveform:
+                attachments[WAVEFORM] = verdict.recording.waveform
+        return self._outcome(fault=diagnosis.fault, attachments=attachments)
+
+    def _say_what_is_verified(self) -> None:
+        examination, notes = self.examination, self.findings.notes
+        knowledge, operations = examination.knowledge, examination.author.operations
+        uncovered = [op for op in operations if not knowledge.reference.covers(op)]
+        if not examination.has_known_answers:
+            notes.append(
+                "Not verified: there are no vectors and no reference. The cycles are measured, "
+                "but the outputs were checked only for their form and against each other."
+            )
+        elif uncovered:
+            notes.append(
+                f"Verified on the given answers alone ({', '.join(uncovered)}). With no reference, "
+                "other lengths and split segments are not verified, and timing messages are "
+                "checked only for their form and by decrypting them."
+            )
+        if knowledge.reference.programs and not (knowledge.reference_checks or knowledge.messages):
+            notes.append(
+                "The reference itself is unchecked: name its NIST KAT file as harness.kat."
+            )
+        if not self.settings.stalls:
+            notes.append("Handshakes are not verified under stalls (harness.stalls = false).")
+
+    def _outcome(self, **fields: Any) -> Outcome:
+        examination, rig = self.examination, self.examination.rig
+        interface: dict[str, JsonValue] = {
+            "simulator": self.simulator.name,
+            "reset": "high" if rig.reset_high else "low",
+            "shares": rig.wiring.shares,
+            "operations": ", ".join(examination.author.operations),
+            "segment order": ", ".join(examination.author.layout.encrypt_order),
+            "seed": self.settings.seed,
+            "KAT entries that the reference passed": examination.knowledge.reference_checks,
+        }
+        bus = Figure(
+            value=rig.wiring.bus_bits, unit="bits", method="the width of pdi_data's shares"
+        )
+        return Outcome(
+            metrics={"bus_bits": bus, **self.findings.metrics},
+            details={"harness": interface, "checks passed": examination.checks}
+            | self.findings.details,
+            notes=(*examination.notes, *self.findings.notes),
+            **fields,
+        )
+
+
+def open_session(job: HarnessJob) -> Plan[Session]:
+    """Reads the design and its known answers, and builds the bench."""
+    settings = job.settings
+    assert isinstance(settings, LwcSettings)
+    simulator: Simulator = load_plugin("simulators", job.simulator)
+    elaboration = yield from elaborate(job.design)
+    wiring = find_wiring(elaboration, settings)
+    knowledge = yield from gather(settings, wiring.bus_bits)
+    bench = make_bench(elaboration.design, wiring, settings.fifo_words)
+    simulation = yield from simulator.build(bench)
+    reset_high = settings.reset == "high" if settings.reset else not wiring.reset_looks_low
+    rig = Rig(simulation, wiring, settings.watchdog, reset_high)
+    notes = [*elaboration.notes, *wiring.notes, *knowledge.notes, *simulation.notes]
+    examination = Examination(rig, knowledge, settings)
+    return Session(job, settings, simulator, bench, examination, Findings(notes=notes))

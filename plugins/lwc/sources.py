@@ -1,0 +1,110 @@
+"""Snapshots of the files that the settings name. Nothing is parsed until a job needs it."""
+
+import re
+from pathlib import Path
+from typing import Literal
+
+from xbench.api import Blob, Frozen, InputError, UserFile, display_path, missing_file
+
+MAX_REFERENCE_FILES = 1000
+
+_C_SUFFIXES = (".c", ".h", ".inc", ".i", ".macros")
+_IMPORT = re.compile(r"^[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w., \t]+))", re.MULTILINE)
+
+
+class VectorFiles(Frozen):
+    pdi: UserFile
+    sdi: UserFile | None = None
+    do: UserFile
+
+
+class ReferenceFiles(Frozen):
+    origin: str
+    language: Literal["c", "python"]
+    files: dict[str, Blob]
+    module: str = ""
+    attribute: str = ""
+    kat: tuple[UserFile, ...] = ()
+    """Those that lie beside a C folder, as in a NIST submission."""
+
+
+def find_vector_sets(folder: Path) -> list[VectorFiles]:
+    """The folder's own set, or else those of its sub-folders."""
+    if not folder.is_dir():
+        if folder.exists():
+            raise InputError(f"{display_path(folder)} is a file. Name the folder with pdi.txt.")
+        raise InputError(missing_file(folder))
+    if own := _vector_set(folder):
+        return [own]
+    nested = (_vector_set(entry) for entry in sorted(folder.iterdir()) if entry.is_dir())
+    if found := [files for files in nested if files]:
+        return found
+    raise InputError(
+        f"{display_path(folder)} has no pdi.txt. Name the folder with pdi.txt, sdi.txt and "
+        "do.txt; a NIST KAT file goes under `kat`."
+    )
+
+
+def _vector_set(folder: Path) -> VectorFiles | None:
+    paths = {entry.name.lower(): entry for entry in sorted(folder.iterdir())}
+    if "pdi.txt" not in paths:
+        return None
+    return VectorFiles(
+        pdi=UserFile.read(paths["pdi.txt"]),
+        sdi=UserFile.read(paths["sdi.txt"]) if "sdi.txt" in paths else None,
+        do=UserFile.read(paths.get("do.txt", folder / "do.txt")),
+    )
+
+
+def find_python_reference(path: Path, attribute: str) -> ReferenceFiles:
+    """The module, with the modules and packages beside it that it imports."""
+    files: dict[str, Blob] = {}
+    pending = [path]
+    while pending:
+        file = pending.pop()
+        name = file.relative_to(path.parent).as_posix()
+        if name in files:
+            continue
+        files[name] = UserFile.read(file).content
+        _check_count(len(files), path.parent)
+        for package, listed in _IMPORT.findall(files[name].text()):
+            for module in re.findall(r"(?:^|,)\s*(\w+)", package or listed):
+                pending += path.parent.glob(f"{module}.py")
+                pending += (path.parent / module).glob("**/*.py")
+    return ReferenceFiles(
+        origin=display_path(path),
+        language="python",
+        files=dict(sorted(files.items())),
+        module=path.name,
+        attribute=attribute,
+    )
+
+
+def find_c_reference(path: Path) -> ReferenceFiles:
+    """`path` is the folder with api.h, a C file in it, or the folder above `ref`."""
+    if not path.exists():
+        raise InputError(missing_file(path))
+    folder = path.parent if path.suffix == ".c" and path.is_file() else path
+    folder = folder / "ref" if (folder / "ref" / "api.h").is_file() else folder
+    if not (folder / "api.h").is_file():
+        raise InputError(
+            f"{display_path(folder)} has no api.h. A reference is a Python file, or the folder "
+            "of one crypto_aead or crypto_hash implementation; list two folders for both."
+        )
+    paths = sorted(file for file in folder.rglob("*") if file.suffix in _C_SUFFIXES)
+    _check_count(len(paths), folder)
+    beside = sorted({*folder.glob("LWC_*_KAT_*.txt"), *folder.parent.glob("LWC_*_KAT_*.txt")})
+    return ReferenceFiles(
+        origin=display_path(folder),
+        language="c",
+        files={file.relative_to(folder).as_posix(): UserFile.read(file).content for file in paths},
+        kat=tuple(map(UserFile.read, beside)),
+    )
+
+
+def _check_count(count: int, folder: Path) -> None:
+    if count > MAX_REFERENCE_FILES:
+        raise InputError(
+            f"the reference in {display_path(folder)} has over {MAX_REFERENCE_FILES:,} files. "
+            "Give it a folder of its own."
+        )
