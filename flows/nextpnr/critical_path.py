@@ -21,7 +21,7 @@ def critical_path(segments: list[dict[str, Any]], netlist: Netlist) -> list[Row]
 
     def add(signal: Signal) -> None:
         nonlocal levels
-        source = str(signal.place or "")
+        source = signal.source
         if rows and signal.name == _LOGIC == rows[-1]["signal"] and rows[-1]["source"] == source:
             levels += int(rows.pop()["cells passed"])
         rows.append(
@@ -43,7 +43,7 @@ def critical_path(segments: list[dict[str, Any]], netlist: Netlist) -> list[Row]
             if signal or not rows:
                 add(signal or _cell(segment["from"]["cell"], netlist))
             elif place and levels:
-                add(Signal(_LOGIC, place))
+                add(Signal(_LOGIC, str(place)))
         elapsed += segment["delay"]
     add(_end(segments[-1]["to"]["cell"], bit, netlist))
     if len(rows) > _MOST_ROWS:
@@ -60,10 +60,12 @@ def _cell(packed_name: str, netlist: Netlist) -> Signal:
     name = _own_name(packed_name)
     cell = netlist.cells.get(name)
     if cell is None:
-        return Signal("(unnamed)", None)
+        return Signal("(unnamed)" if INSTANCE in packed_name else "(a port's flip-flop)", "")
     # A memory's cells are its name and their position; made-up names run on with a cell type.
     stem = re.sub(r"(?:\.\d+)+$|_(?:TRELLIS|SB|LUT4|CCU2C|MULT18X18D)_.*", "", name)
-    return Signal(f"{stem} ({cell['type']})", place_of(cell) or netlist.memory_place(name))
+    module = netlist.origin(name)
+    source = place_of(cell) or (module.file if module else "")
+    return Signal(f"{stem} ({cell['type']})", str(source))
 
 
 def _end(packed_name: str, last_bit: Bit | None, netlist: Netlist) -> Signal:

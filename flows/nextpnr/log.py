@@ -62,6 +62,9 @@ def failure(log: Report) -> tuple[str, str] | None:
     ]
     if over:
         return "does-not-fit", f"the design does not fit: it needs {' and '.join(over)}."
+    foreign = re.search(r"implement cell type '(.+)'", words)
+    if foreign and foreign[1] not in utilisation(log):
+        return "compile-error", f"the device has no cell of the type {foreign[1]}."
     if re.search(_FULL, words):
         return "does-not-fit", f"the design does not fit. nextpnr: {words}."
     if re.search(r"[Ff]ailed to (?:find a )?route|Routing design failed", words):

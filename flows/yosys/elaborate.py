@@ -46,7 +46,7 @@ def read_design(design: Design, library: str = "", clock_pins: str = "CLK") -> P
     if from_vhdl:
         from ..ghdl.convert import to_verilog
 
-        design, conversion_notes = yield from to_verilog(design)
+        design, conversion_notes = yield from to_verilog(design, primitives=bool(library))
         notes = tuple(conversion_notes)
     frontend = Frontend(design, library)
     script = _TEMPLATES.render("elaborate.ys.j2", frontend=frontend, clock_pins=clock_pins)

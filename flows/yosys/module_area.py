@@ -13,7 +13,7 @@ from functools import lru_cache
 from xbench.api import Blob, Source
 
 from .cells import Cells
-from .netlist import Netlist, Place, place_of, user_place
+from .netlist import Netlist, Place, user_place
 from .verilog import without_comments
 
 UNTRACED = "(no source line)"
@@ -43,6 +43,7 @@ def area_per_module(
     contents = {file.name: file.content for file in files}
 
     def module_at(place: Place | None) -> str:
+        place = place or netlist.only_module
         if place is None or place.file not in contents:
             return UNTRACED
         lines, names = _module_starts(contents[place.file])
@@ -62,10 +63,9 @@ def area_per_module(
     fixed_luts: Counter[str] = Counter()
     for name, cell in netlist.cells.items():
         if cell["type"] in flip_flops:
-            ffs[module_at(place_of(cell))] += 1
+            ffs[module_at(netlist.origin(name))] += 1
         elif cell["type"] in fixed:
-            place = place_of(cell) or netlist.memory_place(name)
-            fixed_luts[module_at(place)] += fixed[cell["type"]]
+            fixed_luts[module_at(netlist.origin(name))] += fixed[cell["type"]]
 
     if not gate_counts.total():
         gate_counts[UNTRACED] = 1

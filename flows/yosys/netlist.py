@@ -34,7 +34,8 @@ def place_of(entry: Entry) -> Place | None:
 
 class Signal(NamedTuple):
     name: str
-    place: Place | None
+    source: str
+    """`file:line`, the file alone, or nothing."""
 
 
 class Netlist:
@@ -42,7 +43,6 @@ class Netlist:
         self.ports: dict[str, Entry] = module["ports"]
         self.cells: dict[str, Entry] = module["cells"]
         self._nets: dict[str, Entry] = module["netnames"]
-        self._scopes: dict[str, Place | None] = {}
 
     @cached_property
     def _aliases(self) -> dict[Bit, list[str]]:
@@ -57,8 +57,23 @@ class Netlist:
         return aliases
 
     @cached_property
+    def _scopes(self) -> dict[str, Place]:
+        """A line of each instance's module, by the instance's path."""
+        scopes: dict[str, Place] = {}
+        for name in dict.fromkeys(name for names in self._aliases.values() for name in names):
+            scope = name.rpartition(".")[0]
+            if scope not in scopes and (place := place_of(self._nets[name])):
+                scopes[scope] = place
+        return scopes
+
+    @cached_property
     def _registers(self) -> list[Entry]:
         return [cell for cell in self.cells.values() if "Q" in cell["connections"]]
+
+    @property
+    def only_module(self) -> Place | None:
+        """A line of the top, if it instantiates no other module."""
+        return self._scopes[""] if list(self._scopes) == [""] else None
 
     def bit(self, name: str) -> Bit | None:
         """Of a net named as `ready` or `state[3]`."""
@@ -70,18 +85,18 @@ class Netlist:
         net = self._nets[vector]
         return dict(zip(_indices(net), net["bits"], strict=True)).get(int(index))
 
-    def memory_place(self, cell_name: str) -> Place | None:
-        """A line of the module that holds a memory; its cells, as `u.ram.0.1`, remember none."""
-        memory = re.fullmatch(r"(.*\.)?[^.]+(?:\.\d+){2,}", cell_name)
-        if memory is None:
-            return None
-        scope = memory[1] or ""
-        if scope not in self._scopes:
-            beside = (n for n in self._nets if n.startswith(scope) and "." not in n[len(scope) :])
-            self._scopes[scope] = next(
-                filter(None, (place_of(self._nets[n]) for n in beside)), None
-            )
-        return self._scopes[scope]
+    def origin(self, cell_name: str) -> Place | None:
+        """A cell's line. For a memory or a re-encoded state machine, any line of its module."""
+        cell = self.cells[cell_name]
+        if place := place_of(cell):
+            return place
+        if memory := re.fullmatch(r"(.+?)(?:\.\d+){2,}", cell_name):
+            return self._beside(memory[1])
+        names = self._aliases.get(cell["connections"].get("Q", [None])[0])
+        return self._beside(min(names, key=len)) if names else None
+
+    def _beside(self, name: str) -> Place | None:
+        return self._scopes.get(name.rpartition(".")[0])
 
     def register(self, pin: str, bit: Bit | None) -> Entry | None:
         """The flip-flop that has `bit` on a pin."""
@@ -90,7 +105,8 @@ class Netlist:
     def port(self, bit: Bit | None, direction: str) -> Signal | None:
         for name, port in self.ports.items():
             if port["direction"] == direction and bit in port["bits"]:
-                return Signal(f"{self._label(name, bit)} ({direction})", place_of(self._nets[name]))
+                label = f"{self._label(name, bit)} ({direction})"
+                return Signal(label, str(place_of(self._nets[name]) or ""))
         return None
 
     def signal(self, bit: Bit | None) -> Signal | None:
@@ -107,7 +123,9 @@ class Netlist:
             return lines, name in self.ports, len(name), name
 
         name = min(self._aliases[bit], key=remoteness)
-        return Signal(self._label(name, bit), place_of(self._nets[name]) or block)
+        module = self._beside(name)
+        source = place_of(self._nets[name]) or block or (module.file if module else "")
+        return Signal(self._label(name, bit), str(source))
 
     def _label(self, name: str, bit: Bit | None) -> str:
         net = self._nets[name]
