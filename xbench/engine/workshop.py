@@ -45,17 +45,20 @@ class Workshop:
         self._held.close()
 
     def locate(self, tool: Tool, settings: ToolSettings, stop: Event) -> Installation:
-        key = (tool.name, fingerprint(settings))
-        if key not in self._located:
-            found = tool.find(settings)
-            if found is None:
-                where = f" at {settings.path}" if settings.path else ""
-                raise ToolFailure("tool-missing", f"{tool.name} was not found{where}. {tool.hint}")
-            if found.version is None:
-                version = self._version(tool, settings, found, stop)
-                found = found.model_copy(update={"version": version})
-            self._located[key] = found
-        return self._located[key]
+        """Always looks afresh: a cluster's worker may outlive an upgrade of its tools."""
+        found = tool.find(settings)
+        if found is None:
+            where = f" at {settings.path}" if settings.path else ""
+            raise ToolFailure("tool-missing", f"{tool.name} was not found{where}. {tool.hint}")
+        if found.version is None:
+            version = self._version(tool, settings, found, stop)
+            found = found.model_copy(update={"version": version})
+        self._located[tool.name, fingerprint(settings)] = found
+        return found
+
+    def _known(self, tool: Tool, settings: ToolSettings, stop: Event) -> Installation:
+        known = self._located.get((tool.name, fingerprint(settings)))
+        return known or self.locate(tool, settings, stop)
 
     def is_warm(self, tool: Tool, found: Installation) -> bool:
         if found.warm_up is None:
@@ -68,7 +71,7 @@ class Workshop:
             return False
 
     def warm_up(self, tool: Tool, settings: ToolSettings, stop: Event, announce: Announce) -> None:
-        found = self.locate(tool, settings, stop)
+        found = self._known(tool, settings, stop)
         warm_up = found.warm_up
         if warm_up is None or self.is_warm(tool, found):
             return
@@ -94,7 +97,11 @@ class Workshop:
             write_atomically(_receipt(warm_up, tool, found), json.dumps(sizes).encode())
 
     def execute(self, call: Call, stop: Event) -> Completed:
-        return self._run(self.locate(call.tool, call.settings, stop), call, stop)
+        found = self._known(call.tool, call.settings, stop)
+        if found.version != call.version:
+            cause = f"{call.tool.name} changed from {call.version} to {found.version}. Run again."
+            raise ToolFailure("tool-missing", cause)
+        return self._run(found, call, stop)
 
     def _run(self, found: Installation, call: Call, stop: Event) -> Completed:
         with self._build_folder() as folder:

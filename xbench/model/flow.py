@@ -59,6 +59,8 @@ class Flow(ABC):
     """It builds the elaborator's Verilog, which must then pass the vectors before it counts."""
     uses_harness: bool = False
     """Its figures depend on simulating the design, as power does."""
+    exportable: bool = False
+    """Its own tools' steps can be planned before any has run, so `export` can write them out."""
 
     @abstractmethod
     def plan(self, job: FlowJob) -> Plan[Outcome]: ...

@@ -25,6 +25,8 @@ from xbench.engine.engine import Engine, Trace
 from xbench_plugins.dask.executor import DaskExecutor
 from xbench_plugins.dask.settings import ClusterSettings
 
+IMPATIENT = {"DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT": "5s"}
+
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
@@ -93,7 +95,7 @@ def test_a_failure_comes_back_with_its_log_and_is_not_retried(run, tmp_path, clu
 def test_content_travels_once_and_outputs_come_back(tmp_path, cluster):
     big = api.Blob.of(os.urandom(300_000))
     found = api.Installation(argv=("/bin/sh",), version="1")
-    tool = api.Tool(name="sh", find=lambda _: found, hint="")
+    tool = api.Tool(name="copier", find=lambda _: found, hint="")
 
     def double(number):
         script = f"cat in in > out; echo {number} >> out"
@@ -128,7 +130,9 @@ def test_a_lost_workers_step_runs_again_and_a_lost_scheduler_is_one_message(tmp_
     doomed, calls = own_cluster.add_worker("doomed"), tmp_path / "calls"
     script = f"echo $WORKER $$ >> {calls}; [ $WORKER = spare ] || sleep 600"
     write_shell_study(tmp_path, script, f"echo waiting >> {calls}; sleep 600")
-    client = start_xbench(tmp_path, "run", "--cluster", own_cluster.address, "--jobs", 1)
+    client = start_xbench(
+        tmp_path, "run", "--cluster", own_cluster.address, "--jobs", 1, env=IMPATIENT
+    )
     (first,) = wait_until(lambda: lines_of(calls))
     doomed.kill()
     own_cluster.add_worker("spare")
@@ -168,8 +172,7 @@ def test_a_scheduler_that_does_not_answer_is_named(run, tmp_path):
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{reserved.getsockname()[1]}"
-        env = {"DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT": "1s"}
-        assert address in run("run", "--cluster", address, env=env, code=3).stderr
+        assert address in run("run", "--cluster", address, env=IMPATIENT, code=3).stderr
     assert "unknown cluster 'lab'" in run("run", "--cluster", "lab", code=2).stderr
 
 
@@ -197,7 +200,8 @@ def test_slurm_jobs_and_their_scheduler_listen_on_loopback_only(tmp_path):
         wait_until(lambda: (tmp_path / "on").exists() or client.poll() is not None)
         job = psutil.Process(int((tmp_path / "job.pid").read_text()))
         family = [psutil.Process(client.pid), job, *job.children(recursive=True)]
-        sockets = [each for member in family for each in member.net_connections()]
+        pids = {member.pid for member in family}
+        sockets = [each for each in psutil.net_connections() if each.pid in pids]
         listening = [each.laddr.ip for each in sockets if each.status == psutil.CONN_LISTEN]
     finally:
         (tmp_path / "go").touch()
