@@ -18,32 +18,31 @@ from xbench.sweep.sequence import TrialSequence, replay
 
 SEARCHES = ("slack", "bisect")
 MODELS = {
-    "smooth, strategies alike": {"noise": 0.0, "strategy_spread": 0.0},
-    "3% noise, strategies alike": {"noise": 0.03, "strategy_spread": 0.0},
-    "3% noise, strategies 4% apart": {"noise": 0.03, "strategy_spread": 0.04},
-    "8% noise, strategies 4% apart": {"noise": 0.08, "strategy_spread": 0.04},
+    "smooth, strategies alike": (0.0, 0.0),
+    "3% noise, strategies alike": (0.03, 0.0),
+    "3% noise, strategies 4% apart": (0.03, 0.04),
+    "8% noise, strategies 4% apart": (0.08, 0.04),
 }
-MODEL_SEEDS = range(1, 101)
 
 
 def best_met(found: list[Observation]) -> float:
     return max((seen.fmax_mhz or 0 for seen in found if not seen.estimate), default=0)
 
 
-def model_table() -> str:
+def model_table(count: int) -> str:
     rows = []
-    for label, settings in MODELS.items():
-        models = [Model(seed, max_seed=1, **settings) for seed in MODEL_SEEDS]
+    for label, spreads in MODELS.items():
+        models = [Model(seed, *spreads) for seed in range(1, count + 1)]
         row = [label]
         for name in SEARCHES:
             search = load_plugin("searches", name)
             runs = [(m, replay(TrialSequence(search, m.job), m, 24)) for m in models]
             row += [
-                f"{fmean(best_met(found[:count]) / m.limit_mhz for m, found in runs):.1%}"
-                for count in (12, 24)
+                f"{fmean(best_met(found[:trials]) / m.limit_mhz for m, found in runs):.1%}"
+                for trials in (12, 24)
             ]
         rows.append(row)
-    heads = [f"`{name}`, {count} trials" for name in SEARCHES for count in (12, 24)]
+    heads = [f"`{name}`, {trials} trials" for name in SEARCHES for trials in (12, 24)]
     return markdown(["model", *heads], rows)
 
 
@@ -110,12 +109,14 @@ def recorded_table(sweeps: list[RecordedSweep]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--hwpq", type=Path, help="a checkout of realise-lab/hwpq")
-    folder = parser.parse_args().hwpq
+    parser.add_argument("--models", type=int, default=100, help="of each kind (100)")
+    args = parser.parse_args()
+    folder = args.hwpq
     sweeps = list(recorded_sweeps(folder)) if folder else []
     if folder and not sweeps:
         parser.error(f"{folder} holds no vivado_analysis*.txt with a pass and a failure")
     print("Models (not measurements): the best Fmax met, against the stock strategy's mean limit\n")
-    print(model_table())
+    print(model_table(args.models))
     if sweeps:
         print("\nRecorded Vivado sweeps\n")
         print(recorded_table(sweeps))

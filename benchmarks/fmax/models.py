@@ -15,7 +15,6 @@ class Model:
     seed: int
     noise: float = 0.03
     strategy_spread: float = 0.04
-    max_seed: int = 1
 
     @property
     def limit_mhz(self) -> float:
@@ -25,7 +24,7 @@ class Model:
     @property
     def job(self) -> SearchJob:
         strategies = tuple(Strategy(name=name) for name in STRATEGIES)
-        space = SearchSpace(follows_constraint=True, strategies=strategies, max_seed=self.max_seed)
+        space = SearchSpace(follows_constraint=True, strategies=strategies, max_seed=1)
         return SearchJob(space=space, seed=self.seed, start=Trial(frequency=100))
 
     def __call__(self, trial: Trial) -> Observation:

@@ -117,5 +117,5 @@ def _points(folder: Path) -> list[Point]:
             cpu_s=round(total_cpu_s, 2),
         )
         for record, _, total_cpu_s, _ in progress(results)
-        if record.trial
+        if record.trial and record.trial in results.pointer.sequence
     ]

@@ -23,6 +23,7 @@ class Change:
     gain: float = 0.0
     growth: float = 0.0
     cost: float = 1.0
+    swing: float | None = None
     needs: str | None = None
 
     @property
@@ -56,8 +57,8 @@ _CHANGES = {
         "soft-reset": Change(before=("map_ffs", "dffunmap -srst-only"), growth=0.1),
         "soft-enable": Change(synth_flags=("-nodffe",), gain=-0.03, growth=0.28),
         "narrow": Change(synth_flags=("-nowidelut",), gain=-0.05, growth=-0.12),
-        "no-bram": Change(synth_flags=("-nobram",), gain=0.1, growth=0.3, needs="brams"),
-        "static": Change(pnr_flags=_STATIC, cost=1.8),
+        "no-bram": Change(synth_flags=("-nobram",), gain=0.1, growth=0.3, swing=0.2, needs="brams"),
+        "static": Change(pnr_flags=_STATIC, cost=1.8, swing=0.08),
         _TIMED: Change(),
     },
     "ice40": {
@@ -142,7 +143,11 @@ def search_space(family: str, pinned: str = STOCK) -> SearchSpace:
     timed = recipe(family, pinned).follows_constraint
     names = [f"{s}+{other}+{_TIMED if timed else STOCK}" for other in others for s in scripts]
     recipes = {each.name: each for each in (recipe(family, name) for name in (*names, pinned))}
-    return SearchSpace(follows_constraint=timed, strategies=tuple(map(_strategy, recipes.values())))
+    return SearchSpace(
+        follows_constraint=timed,
+        strategies=tuple(map(_strategy, recipes.values())),
+        swings={name: change.swing for name, change in known.items() if change.swing},
+    )
 
 
 def _strategy(chosen: Recipe) -> Strategy:

@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist, fmean
 
-from xbench.api import Strategy
+from xbench.api import SearchSpace, Strategy
 
 _STANDARD = NormalDist()
 _LEVEL_VARIANCE = 1.0
@@ -45,17 +45,18 @@ def netlist_of(strategy: Strategy) -> str:
 
 
 def forecasts(
-    strategies: Sequence[Strategy],
+    space: SearchSpace,
     results_mhz: Mapping[str, Sequence[float]],
     pending: Counter[str],
     spreads: Spreads,
 ) -> dict[str, Forecast]:
     """By strategy name. `results_mhz` holds at least one result."""
+    strategies = space.strategies
     logs = {name: [math.log(mhz) for mhz in found] for name, found in results_mhz.items() if found}
     noise = _seed_variance(list(logs.values()), spreads.seed)
     level = fmean(value for found in logs.values() for value in found)
     means = [level + math.log1p(strategy.gain) for strategy in strategies]
-    covariance = [[_covariance(a, b, spreads) for b in strategies] for a in strategies]
+    covariance = [[_covariance(a, b, space, spreads) for b in strategies] for a in strategies]
 
     def learn(index: int, value: float, count: int) -> None:
         shared = list(covariance[index])
@@ -78,10 +79,12 @@ def forecasts(
     }
 
 
-def _covariance(a: Strategy, b: Strategy, spreads: Spreads) -> float:
+def _covariance(a: Strategy, b: Strategy, space: SearchSpace, spreads: Spreads) -> float:
     return (
         _LEVEL_VARIANCE
-        + spreads.trait**2 * sum(trait in b.traits for trait in a.traits)
+        + sum(
+            space.swings.get(trait, spreads.trait) ** 2 for trait in a.traits if trait in b.traits
+        )
         + spreads.netlist**2 * (netlist_of(a) == netlist_of(b))
         + spreads.strategy**2 * (a is b)
     )

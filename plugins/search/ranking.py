@@ -34,7 +34,7 @@ def ranked(
         return sorted(alive, key=lambda each: (started[each.name], -_promise(each, job.goal)))
 
     pending = Counter(trial.strategy for trial in history.pending)
-    fmax = forecasts(strategies, results, pending, spreads)
+    fmax = forecasts(job.space, results, pending, spreads)
     areas = _areas(strategies, history.seen)
     synthesized = {netlist_of(each) for each in strategies if started[each.name]}
     scores = [score for seen in evidence if (score := _score(seen, job.goal)) is not None]

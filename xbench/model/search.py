@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 
-from pydantic import NonNegativeFloat, PositiveFloat
+from pydantic import Field, NonNegativeFloat, PositiveFloat
 
 from .base import Frozen
 from .flow import Trial
@@ -38,6 +38,8 @@ class SearchSpace(Frozen):
     """The stock settings first, then the likeliest to gain."""
     max_seed: int | None = None
     """1 where the tool has no seed."""
+    swings: dict[str, float] = Field(default_factory=dict)
+    """By trait, where unusually large: the share of Fmax by which its effect varies by design."""
 
 
 class SearchJob(Frozen):

@@ -1,0 +1,73 @@
+"""A model of a toolchain, made of shell scripts, so that a test can make one trial misbehave.
+
+Its figures are invented. Each step that really runs adds a line to the file `$MODEL_LOG`.
+"""
+
+import random
+
+from xbench import api
+
+
+def find(settings):
+    return api.find_program(settings, "sh").model_copy(update={"version": "1"})
+
+
+SHELL = api.Tool(name="sh", find=find, hint="")
+STRATEGIES = {"default": (100, 1000), "fast": (120, 1500), "small": (90, 600), "plain": (104, 1000)}
+"""Mean MHz and LUTs."""
+
+
+class Options(api.Settings):
+    synthesize: str = ""
+    route: str = ""
+    broken: str = ""
+    """The strategy whose netlist is wrong."""
+
+
+def shell(name, script, **env):
+    log = 'echo "$STEP $TOP $STRATEGY $SEED" >> "$MODEL_LOG"'
+    env = {key: str(value) for key, value in {"STEP": name, **env}.items()}
+    return api.Step(
+        name=name, tool=SHELL, args=("-c", f"{log}\n{script}"), env=env, outputs=("out",)
+    )
+
+
+class ModelFlow(api.Flow):
+    tool = "model"
+    tools = (SHELL,)
+    Options = Options
+
+    def search_space(self, job):
+        strategies = tuple(api.Strategy(name=name) for name in STRATEGIES)
+        return api.SearchSpace(follows_constraint=False, strategies=strategies)
+
+    def plan(self, job):
+        strategy, seed = job.trial.strategy, job.trial.seed
+        names = {"TOP": job.design.top, "STRATEGY": strategy, "DIGEST": job.design.digest}
+        mhz, luts = STRATEGIES[strategy]
+        mhz *= random.Random(f"{strategy} {seed}").gauss(1, 0.02)
+        yield from api.run(shell("synthesize", job.options.synthesize, **names))
+        script = f"{job.options.route}\necho {luts} LUTs {mhz:.2f} MHz > out"
+        report = (yield from api.run(shell("route", script, SEED=seed, **names))).report("out")
+        metrics = {"luts": report.figure(r"(\d+) LUTs"), "fmax_mhz": report.figure(r"(\S+) MHz")}
+        return api.Outcome(metrics=metrics)
+
+    def netlist(self, job):
+        yield from ()
+        verdict = "wrong" if job.trial.strategy in job.options.broken.split() else "right"
+        return job.design.model_copy(update={"top": f"{verdict}-{job.trial.strategy}"})
+
+
+class ModelHarness(api.Harness):
+    Options = api.Settings
+
+    def plan(self, job):
+        yield from api.run(shell("simulate", "", TOP=job.design.top))
+        if job.design.top.startswith("wrong"):
+            raise api.DesignFailure("mismatch", "word 3 differs.")
+        return api.Outcome(verified=True)
+
+
+FLOW = ModelFlow()
+HARNESS = ModelHarness()
+TARGET = api.Target(name="model", flow="model", device="none")
