@@ -68,7 +68,7 @@ class Tool(Frozen):
     hint: str
     """How to get it: one sentence, shown by `doctor` and when it is missing."""
     version_args: tuple[str, ...] = ("--version",)
-    version_pattern: str = r"(\d+(?:\.\d+)+\S*)"
+    version_pattern: str = r"(\d+(?:\.\d+)+[\w.+~-]*)"
     """Its groups that matched, joined by spaces, are the version."""
     version_files: dict[str, str] = Field(default_factory=dict)
     """For a tool that tells its version only to a script."""
