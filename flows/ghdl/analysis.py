@@ -102,6 +102,13 @@ def _most_telling(failures: dict[str, DesignFailure]) -> DesignFailure:
     )
 
 
+def _internal_error(result: StepResult) -> str:
+    written = "".join(output.text() for name, output in result.outputs.items() if name[-2:] == ".v")
+    last = re.findall(r"^module (\S+)", written, re.MULTILINE)[-1:]
+    place = "".join(f" while it wrote the entity {name}" for name in last)
+    return f"met an internal error{place}. A newer GHDL, or a vendor's flow, may take the design"
+
+
 def diagnose(result: StepResult) -> None:
     """Raise the error in a log; the failure's own log has all of them, one a line."""
     if result.exit_code == 0:
@@ -119,7 +126,7 @@ def diagnose(result: StepResult) -> None:
         if what.startswith(("override for generic", "unhandled override", "incorrect character")):
             raise InputError(f"GHDL refuses a parameter: {what}. Give a value of its type.")
     if not placed and (not general or "GHDL Bug occurred" in log):
-        raise result.crash("met an internal error" if "GHDL Bug" in log else "failed")
+        raise result.crash(_internal_error(result) if "GHDL Bug" in log else "failed")
     errors = placed or [f"{what}." for what in general]
     status, cause = "compile-error", errors[0]
     if latch := re.search(r"(.*: )latch infer+ed for net (\S+)", cause):

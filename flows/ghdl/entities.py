@@ -6,7 +6,8 @@ generics and port order then picks the conversion that its parameters ask for.
 """
 
 import json
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from xbench.api import (
@@ -169,7 +170,7 @@ def wrapper(boundary: Boundary, conversions: dict[Choice, Module]) -> str:
         branches.append(
             {
                 "module": module.name,
-                "condition": " && ".join(_tests(boundary, choice)) or "1",
+                "condition": " && ".join(_tests(boundary, choice, conversions)) or "1",
                 "ports": {port.name.lower(): port for port in module.ports},
             }
         )
@@ -177,7 +178,13 @@ def wrapper(boundary: Boundary, conversions: dict[Choice, Module]) -> str:
     return text.text()
 
 
-def _tests(boundary: Boundary, choice: Choice) -> Iterator[str]:
-    for name, value in zip(map(escaped, boundary.generics), choice, strict=True):
-        yield f"$bits({name}) == {len(value.bits)} && ({name} < 0) == {value.negative:d}"
-        yield f"{name} == {len(value.bits)}'b{value.bits}"
+def _tests(boundary: Boundary, choice: Choice, every: Iterable[Choice]) -> Iterator[str]:
+    for index, value in enumerate(choice):
+        name, width = escaped(boundary.generics[index]), len(value.bits)
+        yield f"({name} < 0) == {value.negative:d}"
+        yield f"{name} == {width}'{'s' * value.negative}b{value.bits}"
+        # Only an unconstrained vector needs its width compared, which not every simulator can do.
+        rivals = {other[index].bits for other in every} - {value.bits}
+        unconstrained = re.fullmatch(r"\w*vector|(un)?signed", boundary.entity.generics[index].type)
+        if unconstrained and any(int(bits, 2) == int(value.bits, 2) for bits in rivals):
+            yield f"$bits({name}) == {width}"

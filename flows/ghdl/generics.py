@@ -89,7 +89,7 @@ def overrides(
             arguments.append(f"-g{generic.name}={text}")
     sources = vhdl_sources(design)
     if defaults:
-        changed = home.model_copy(update={"content": _with_defaults(home, entity, defaults)})
+        changed = home.model_copy(update={"content": with_defaults(home, entity, defaults)})
         sources = tuple(changed if source is home else source for source in sources)
     return Overrides(tuple(arguments), sources)
 
@@ -160,7 +160,7 @@ def _string_literal(text: str) -> str:
     return " & ".join(['""', *(f"character'val({byte})" for byte in text.encode())])
 
 
-def _with_defaults(home: Source, entity: Unit, defaults: Mapping[str, str]) -> Blob:
+def with_defaults(home: Source, entity: Unit, defaults: Mapping[str, str]) -> Blob:
     text = home.content.text()
     changed = {generic.span for generic in entity.generics if generic.name.lower() in defaults}
     for start, end in sorted(changed, reverse=True):

@@ -16,7 +16,9 @@ _BRANCH = re.compile(
 )
 _FAULT = re.compile(r"^(\S+):(\d+): string length does not match", re.MULTILINE)
 # If the emptied branch is taken after all, this stops GHDL: the circuit would be wrong.
-_GUARD = ' assert false report "GHDL cannot compile this branch" severity failure;'
+_GUARD = (
+    'assert false report "string length does not match, in the branch in use" severity failure;'
+)
 
 
 def mend_old_lwc_package(
@@ -44,9 +46,11 @@ def _empty_branches(text: str, faulty_lines: list[int]) -> tuple[str, list[str]]
     def emptied(branch: re.Match[str]) -> str:
         first = text.count("\n", 0, branch.start("body")) + 1
         length = branch["body"].count("\n")
-        if not any(first < line <= first + length for line in faulty_lines):
+        inside = [line - first for line in faulty_lines if first < line <= first + length]
+        if not inside:
             return branch[0]
         widths.append(branch["width"])
-        return text[branch.start() : branch.start("body")] + _GUARD + "\n" * length
+        body = "\n" * inside[0] + _GUARD + "\n" * (length - inside[0])
+        return text[branch.start() : branch.start("body")] + body
 
     return _BRANCH.sub(emptied, text), widths

@@ -1,6 +1,7 @@
 """One VHDL entity, with all below it, as Verilog."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -80,6 +81,7 @@ def convert_entity(
             )
         sources = _renamed(reading.sources, clashes, _fixed_names(design, entity) | {name.lower()})
         modules = yield from synthesize(reading := replace(reading, sources=sources))
+    _check_names_differ(modules)
     verilog = "\n".join(map(repaired, modules))
     if place := untranslated(verilog):
         raise ToolFailure(
@@ -90,6 +92,17 @@ def convert_entity(
     note = f"GHDL converted the VHDL to Verilog, reading it as VHDL-{reading.standard}."
     bound = bind_components(design, verilog, primitives=primitives)
     return Converted(bound, modules[-1], bound != verilog, (note, *reading.notes))
+
+
+def _check_names_differ(modules: list[Module]) -> None:
+    for name, count in Counter(module.name for module in modules).items():
+        if count > 1:
+            raise DesignFailure(
+                "compile-error",
+                f"GHDL would give two circuits the Verilog name '{name}': the design uses two "
+                "architectures of one entity, or two entities of one name. Rename one entity.",
+                stage=_STAGE,
+            )
 
 
 def _fixed_names(design: Design, top: Unit) -> set[str]:

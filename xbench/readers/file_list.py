@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..limits import MAX_NESTING, MAX_SETTINGS_BYTES
 from ..manifest.staging import language_of
 from ..text import display_path, missing_file, read_text
-from .nearby import Finder, entries, in_any_case
+from .nearby import Finder, entries, in_any_case, matching
 from .project import COMPILED, File, Project, vhdl_standard
 from .values import parameter_value
 from .variables import expand_variables
@@ -152,8 +152,7 @@ class _Reader:
                 f"{where}: '{written[:200]}' is not an HDL file (.v, .sv, .vhd). "
                 "Correct the line, or start it with # if it is a comment."
             )
-        matches = sorted(bases[0].glob(written)) if "*" in written and written[0] != "/" else []
-        for path in matches or [self._finder.find(written, bases, where)]:
+        for path in matching(written, bases[0]) or [self._finder.find(written, bases, where)]:
             file = File(path, language, self._library, self._standard)
             self._project.spares.append(file) if spare else self._project.add(file)
         return None

@@ -1,9 +1,11 @@
 """Finding the file that a list means, when it is not where the list says."""
 
+import glob
 import os
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from ..errors import InputError
@@ -75,6 +77,14 @@ def in_any_case(written: str, folder: Path) -> Path | None:
         if path is not None:
             path = path / part if os.path.exists(path / part) else child(path, part)  # noqa: PTH110
     return path
+
+
+def matching(written: str, folder: Path) -> list[Path]:
+    """The files that a name with `*` in it matches."""
+    if "*" not in written:
+        return []
+    names = glob.iglob(written, root_dir=folder, recursive=True)  # noqa: PTH207
+    return sorted(filter(Path.is_file, (folder / name for name in islice(names, MOST_ENTRIES))))
 
 
 class Finder:

@@ -65,6 +65,10 @@ def _in_folder(folder: Path) -> list[Project]:
     if projects := _described(folder):
         return projects
     # A repository may keep its one design a few levels down.
+    inner = [path for above in entries(folder) for path in (above, *entries(above))]
+    submissions = [path for path in inner if path.name != lwc.SOURCES and lwc.sources_folder(path)]
+    if len(submissions) == 1 and (projects := _described(submissions[0])):
+        return projects
     marks = (path for path in walk(folder, _SEARCH_DEPTH) if SOURCE_LIST.fullmatch(path.name))
     listed = [path for path in marks if not _is_for_testbench(path.parent)]
     if len(listed) == 1:
@@ -73,10 +77,6 @@ def _in_folder(folder: Path) -> list[Project]:
         projects = [_guarded(read_list, path) for path in listed]
         for project in projects:
             project.name = f"{folder.resolve().name}-{project.folder.name}"
-        return projects
-    inner = [path for above in entries(folder) for path in (above, *entries(above))]
-    submissions = [path for path in inner if path.name != lwc.SOURCES and lwc.sources_folder(path)]
-    if len(submissions) == 1 and (projects := _described(submissions[0])):
         return projects
     return [_unlisted(folder)]
 

@@ -1,6 +1,5 @@
 """Xeda's design and project files, in TOML or YAML."""
 
-import glob
 import os
 import re
 from pathlib import Path
@@ -15,7 +14,7 @@ from ..model.design import Language
 from ..text import display_path, missing_file
 from .hierarchy import is_testbench_name
 from .lwc import settings_from_xeda
-from .nearby import Finder, in_any_case
+from .nearby import Finder, in_any_case, matching
 from .project import File, Project, vhdl_standard
 from .tree import as_list, as_table, as_text, locator, pick, read_yaml
 from .values import text_value
@@ -110,7 +109,7 @@ def _read_sources(
                 f"{where}: {written} is {origin}, and reading a file never runs a compiler. "
                 "Compile it to Verilog, and list that."
             )
-        names = sorted(glob.glob(written, root_dir=root)) if "*" in written else []  # noqa: PTH207
+        names = [os.path.relpath(match, root) for match in matching(written, root)]
         for name in names or [written]:
             language = _TYPES.get(str(pick(entry, "type")).lower()) or language_of(Path(name))
             missing = in_any_case(name, root) is None
