@@ -48,11 +48,14 @@ class DesignCompilerParser(Parser):
         scale = _time_unit(powers)
         setup = at_most_one(of_kind("timing"), "timing report")
         hold = at_most_one(of_kind("timing", "min"), "hold report")
-        slacks = known(wns_ns=setup and _slack(setup, scale), whs_ns=hold and _slack(hold, scale))
+        slacks = known(
+            wns_ns=_slack(setup, scale) if setup else None,
+            whs_ns=_slack(hold, scale) if hold else None,
+        )
         metrics = slacks | known(
             area_um2=_only("cell area", areas, [_area(report) for report in areas]),
             power_mw=_only("power", powers, [_power(report) for report in powers]),
-            period_ns=setup and _period(setup, scale),
+            period_ns=_period(setup, scale) if setup else None,
         )
         violated = any(part and part.search(r"slack \(VIOLATED") for part in (setup, hold))
         notes = []

@@ -7,6 +7,8 @@ from xbench.api import Fault, Figure, Reading, Report, cut_short, known
 
 from ..licensed.values import COUNT, count, find_count, find_text, total
 
+TOO_BIG = r"(?i:does ?n.t fit|not fit|too large|exceed|too many|not enough|overmap)"
+
 
 def read_area(report: Report, reading: Reading) -> Reading:
     errors = find_count(report, r"^ *Number of errors: *(\d+)")
@@ -23,15 +25,11 @@ def read_area(report: Report, reading: Reading) -> Reading:
     fault = None
     if failure or (errors and errors.value):
         cause = " ".join((failure or "map reports errors.").split())
-        fault = Fault(status=map_status(cause), stage="map", cause=cause)
+        status = "does-not-fit" if re.search(TOO_BIG, cause) else "compile-error"
+        fault = Fault(status=status, stage="map", cause=cause)
     elif "luts" not in metrics:
         raise cut_short(report, "count of LUT4s")
     return reading.model_copy(update={"metrics": metrics, "fault": fault})
-
-
-def map_status(error: str) -> str:
-    too_big = r"(?i)does ?n.t fit|not fit|too large|exceed|too many|not enough|overmap"
-    return "does-not-fit" if re.search(too_big, error) else "compile-error"
 
 
 def mapped_at(report: Report) -> datetime | None:

@@ -28,7 +28,7 @@ def rows(report: Report, title: str) -> dict[str, list[Row]]:
 
 
 def entry(label: str) -> str:
-    """A pattern for the value of `; label ; value ;` in a report or `label : value` in a summary."""
+    """Matches the value of `; label ; value ;` in a report, or `label : value` in a summary."""
     return rf"^;? *(?:{label}) *[;:] *([^;\n]*[^;\s])"
 
 

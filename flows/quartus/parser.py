@@ -20,6 +20,8 @@ from ..licensed.values import COUNT, count, expect_in_order, find_text, total, w
 from .panels import entry, expect_whole
 from .timing import analyse, analyse_summary
 
+VIRTUAL_PINS_NOTE = "port bits are virtual pins, which Quartus may count as logic."
+
 _OPENINGS = {
     ".fit.rpt": r"^Fitter report for .*\n.*\nQuartus",
     ".fit.summary": r"^Fitter Status : ",
@@ -80,7 +82,7 @@ class QuartusParser(Parser):
             expect_in_order((fits[0], fitted_at), (timing, written_at(timing.text[:2000])))
         if timing_summary:
             slacks = analysis.slacks["setup"], analyse_summary(timing_summary).slacks["setup"]
-            texts = [slack and f"{slack.value:g} ns" for slack in slacks]
+            texts = [f"{slack.value:g} ns" if slack else None for slack in slacks]
             agreed("setup slack", zip((timing, timing_summary), texts, strict=True))
         return with_timing(area, analysis)
 
@@ -102,7 +104,7 @@ def _with_area(reading: Reading, reports: Sequence[Report], fitted: bool) -> Rea
         metrics |= found
     notes = [] if fitted else ["The area is an estimate from before fitting."]
     if (virtual := used(reports[0], "Total virtual pins")) and virtual.value:
-        notes.append(f"{virtual.value} ports are virtual pins, which Quartus may count as logic.")
+        notes.append(f"{virtual.value} {VIRTUAL_PINS_NOTE}")
     fault = None
     if not status.startswith("Successful"):
         cause = find_text(reports[0], r"^Error \(\d+\): (.*)") or f"Quartus's status is '{status}'."

@@ -40,12 +40,11 @@ def analyse(report: Report) -> Analysis:
         any(period.value == 1 for period in periods.values())
         and not report.search(r"^;[^;\n]+\.sdc *;.* OK +;")
     )
-    unclocked = find_count(report, r"^; Unconstrained Clocks *; *([1-9]\d*)")
-    loops = report.search(r"Found combinational loop")
-    notes = [
-        unclocked and f"Clocks with no constraint are not timed: there are {unclocked.value}.",
-        loops and "The design has combinational loops, which the timing analysis cuts.",
-    ]
+    notes = []
+    if unclocked := find_count(report, r"^; Unconstrained Clocks *; *([1-9]\d*)"):
+        notes.append(f"Clocks with no constraint are not timed: there are {unclocked.value}.")
+    if report.search(r"Found combinational loop"):
+        notes.append("The design has combinational loops, which the timing analysis cuts.")
     return Analysis(
         slacks={check: _worst(report, title) for check, title in _CHECKS.items()},
         periods=periods,
@@ -53,7 +52,7 @@ def analyse(report: Report) -> Analysis:
         made_up=made_up,
         doubt=_doubt(report),
         details=_critical_path(report),
-        notes=tuple(filter(None, notes)),
+        notes=tuple(notes),
     )
 
 

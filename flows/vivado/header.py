@@ -21,14 +21,15 @@ def stage(report: Report) -> int:
     if state := field(report, "Design State"):
         return _stage_named(state.lower())
     # Timing reports up to 2021.2 name no state, but their paths say where each delay is from.
-    if report.search(r"net \(fo=\d+, unplaced\)"):
-        return SYNTHESIZED
-    if report.search(r"net \(fo=\d+, estimated\)"):
-        return PLACED
+    # Clock nets mislead: placement may route them, and out of context they stay estimates.
+    net = r"net \(fo=\d+, (unplaced|estimated|routed)\)"
+    nets = {match[1] for match in report.search_all(rf"/Q *\n +{net}") or report.search_all(net)}
+    if nets - {"routed"}:
+        return SYNTHESIZED if "unplaced" in nets else PLACED
     command = (field(report, "Command") or "").lower()
     if "postroute_physopt" in command:
         return OPTIMIZED_AFTER_ROUTING
-    if report.search(r"net \(fo=\d+, routed\)") or re.search(r"_routed\b|post_?route", command):
+    if nets or re.search(r"_routed\b|post_?route", command):
         return ROUTED
     return PLACED if "_placed" in command else UNKNOWN
 

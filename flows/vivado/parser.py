@@ -11,6 +11,9 @@ from .header import ROUTED, field, stage, version
 from .timing import analyse
 from .utilization import read_utilization
 
+RETIMED_REPORT = "xbench_at_fmax.rpt"
+"""The flow's second timing of one routing, at another period."""
+
 UTILIZATION, TIMING, ROUTE_STATUS = "utilization report", "timing summary", "route status"
 
 
@@ -31,7 +34,9 @@ class VivadoParser(Parser):
         if utilization and timing:
             _expect_one_run(utilization, timing)
         named = utilization or timing
-        area = Reading(tool_version=tool_version, top=top, device=named and field(named, "Device"))
+        area = Reading(
+            tool_version=tool_version, top=top, device=field(named, "Device") if named else None
+        )
         if utilization:
             area = read_utilization(utilization, area)
         if status and (fault := _routing_fault(status)):
@@ -59,7 +64,8 @@ def _latest(reports: Sequence[Report], kind: str) -> Report | None:
     """A run may write each report after several of its stages."""
 
     def rank(report: Report) -> tuple[int, bool]:
-        return stage(report), "-hierarchical" not in (field(report, "Command") or "")
+        command = field(report, "Command") or ""
+        return stage(report), "-hierarchical" not in command and RETIMED_REPORT not in command
 
     ranked = [(rank(report), report) for report in reports if _kind(report) == kind]
     best = max((place for place, _ in ranked), default=None)

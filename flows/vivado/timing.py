@@ -37,7 +37,7 @@ def analyse(report: Report) -> Analysis:
     }
     setup, frequency = slacks["setup"], None
     if setup and len(periods) == 1:
-        frequency = _estimate(report, *periods.values(), setup)
+        frequency = _estimate(report, next(iter(periods.values())), setup)
     doubt = None
     if stage(report) == UNKNOWN:
         doubt = "the timing summary does not show that the design was routed."
@@ -110,7 +110,8 @@ def _estimate(report: Report, period: Figure, slack: Figure) -> Figure | None:
     """The highest frequency that every listed check allows, were the clock simply scaled."""
     limits = [(period.value - slack.value, slack.sources, "1000 / (period − WNS)")]
     path = (
-        rf"^Slack \(\w+\) *: *({DECIMAL})ns +\(required time - arrival time\) *\n(?:.*\S.*\n){{1,9}}?"
+        rf"^Slack \(\w+\) *: *({DECIMAL})ns +\(required time - arrival time\) *\n"
+        r"(?:.*\S.*\n){1,9}?"
         rf" +Requirement: +({DECIMAL})ns +\(\S+ (?:rise|fall)@"
     )
     for match in report.search_all(path):
@@ -118,8 +119,8 @@ def _estimate(report: Report, period: Figure, slack: Figure) -> Figure | None:
         # Half-cycle and multicycle paths gain or lose only their share of the period.
         if allowed > 0 and abs(allowed - period.value) > 0.002:
             needed = period.value * (1 - to_float(match[1]) / allowed)
-            sources = (report.cite(match.start(1)), report.cite(match.start(2)))
-            limits.append((needed, sources, "1000 / (period × (1 − slack / requirement))"))
+            lines = (report.cite(match.start(1)), report.cite(match.start(2)))
+            limits.append((needed, lines, "1000 / (period × (1 − slack / requirement))"))
     pulse = rf"^(?:Min Period|(?:Low|High) Pulse Width) +(?:\S+ +){{3}}({DECIMAL}) +({DECIMAL}) "
     for match in report.search_all(pulse):
         if (actual := to_float(match[2])) > 0:

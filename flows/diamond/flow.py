@@ -1,0 +1,168 @@
+"""Diamond: the same sources through Synplify Pro and through LSE. The better result counts."""
+
+import re
+from functools import partial
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, Field, NonNegativeInt
+
+from xbench.api import (
+    Blob,
+    Failure,
+    FlowJob,
+    InputError,
+    Outcome,
+    Plan,
+    ReportError,
+    Step,
+    Templates,
+    ToolFailure,
+    attempt,
+    run,
+    together,
+)
+
+from ..licensed.build import Build, LicensedOptions, prepare
+from ..licensed.flow import LicensedFlow, conclude, read_reports
+from ..tcl import tcl_word
+from . import wrapper
+from .parser import PARSER
+from .strategies import RECIPES, Values
+from .tool import DIAMOND, MESSAGES
+
+Engine = Literal["synplify", "lse"]
+
+_TEMPLATES = Templates(__file__, tcl=tcl_word)
+_REPORTS = tuple(f"impl1/design_impl1.{kind}" for kind in ("mrp", "par", "twr"))
+_HIERARCHY = "impl1/design_impl1_map.hrr"
+_NAMES = {"synplify": "Synplify Pro", "lse": "LSE"}
+_OWN_CONSTRAINTS = {"synplify": (".sdc", ".fdc"), "lse": (".ldc",)}
+
+
+class DiamondOptions(LicensedOptions):
+    synthesis: Annotated[
+        tuple[Engine, ...],
+        BeforeValidator(lambda one: [one] if isinstance(one, str) else one),
+        Field(min_length=1),
+    ] = ("synplify", "lse")
+    pins: NonNegativeInt | None = None
+    """With more port bits than this, the design gets a scan chain."""
+
+
+class DiamondFlow(LicensedFlow[Values]):
+    tool = "diamond"
+    tools = (DIAMOND,)
+    Options = DiamondOptions
+    recipes = RECIPES
+    max_seed = 100
+    constraint_suffixes = (".lpf", ".sdc", ".fdc", ".ldc")
+
+    def plan(self, job: FlowJob) -> Plan[Outcome]:
+        options = DiamondOptions(**dict(job.options))
+        # LSE is reported to mishandle a script's generics, so every value goes into the sources.
+        build = yield from prepare(job, options, lambda _: None, scripted_defines=False)
+        if build.clock and re.search(r'["*?\n]', build.clock):
+            raise InputError(f"a preference file cannot name the clock '{build.clock}'. Rename it.")
+        engines = list(dict.fromkeys(options.synthesis))
+        results = yield from together(
+            *(attempt(_build(job, build, options, engine)) for engine in engines)
+        )
+        return _better(dict(zip(engines, results, strict=True)))
+
+
+def _build(job: FlowJob, build: Build, options: DiamondOptions, engine: Engine) -> Plan[Outcome]:
+    room = wrapper.room_of(build.device) if options.pins is None else options.pins
+    render = partial(_TEMPLATES.render, build=build, options=options)
+    added: dict[str, Blob] = {}
+    if chain := wrapper.wrapper(build, room):
+        added[wrapper.FILE] = chain
+    if engine == "synplify" and (options.no_bram or options.no_dsp):
+        added["resources.fdc"] = render("resources.fdc.j2")
+    files = build.constraints.items()
+    added |= {name: blob for name, blob in files if name.endswith(_OWN_CONSTRAINTS[engine])}
+    script = render(
+        "build.tcl.j2",
+        engine=engine,
+        added=list(added),
+        top=wrapper.TOP if chain else build.design.top,
+        values=_values(job, build, options, engine),
+    )
+    # A project has one preference file, so the user's follow the clock's in it.
+    preferences = render(
+        "clock.lpf.j2", own=[blob.text() for name, blob in files if ".lpf" in name]
+    )
+    result = yield from run(
+        Step(
+            name=engine,
+            tool=DIAMOND,
+            args=("build.tcl",),
+            inputs={**build.design.inputs, **added, "clock.lpf": preferences, "build.tcl": script},
+            outputs=(*_REPORTS, _HIERARCHY),
+            diagnose=partial(MESSAGES.diagnose, build),
+        )
+    )
+    try:
+        reading = read_reports(PARSER, result, *_REPORTS)
+    except ReportError as error:
+        # The other engine's result must not go with it.
+        raise ToolFailure("bad-report", str(error), stage=engine) from None
+    if chain:
+        hierarchy = result.report(_HIERARCHY) if _HIERARCHY in result.outputs else None
+        reading = wrapper.without_wrapper(reading, hierarchy)
+    return conclude(reading, build, options)
+
+
+def _values(job: FlowJob, build: Build, options: DiamondOptions, engine: Engine) -> Values:
+    is_2008 = any(
+        each.language == "vhdl" and each.standard != "93" for each in build.design.sources
+    )
+    values = {"par_place_iterator_start_pt": str(job.trial.seed)}
+    # The preference file governs only the steps after synthesis.
+    for prefix in ("syn", "lse"):
+        values |= {f"{prefix}_frequency": f"{build.mhz:g}", f"{prefix}_vhdl2008": str(is_2008)}
+    if options.no_bram:
+        values |= {"lse_ebr_util": "0", "lse_rom_style": "Logic"}
+    if options.no_dsp:
+        values |= {"lse_dsp_util": "0", "lse_dsp_style": "Logic"}
+    other = "lse_" if engine == "synplify" else "syn_"
+    values |= RECIPES[job.trial.strategy].settings
+    return {name: value for name, value in values.items() if not name.startswith(other)}
+
+
+def _better(results: dict[Engine, Outcome | Failure]) -> Outcome:
+    def merit(outcome: Outcome) -> tuple[float, ...]:
+        fmax, luts = (outcome.metrics.get(name) for name in ("fmax_mhz", "luts"))
+        return outcome.fault is None, fmax.value if fmax else 0, -(luts.value if luts else 0)
+
+    built = {engine: each for engine, each in results.items() if isinstance(each, Outcome)}
+    failures = [each for each in results.values() if isinstance(each, Failure)]
+    # The engine that the machine let down might have built it, so the design is not blamed.
+    machine = [failure for failure in failures if isinstance(failure, ToolFailure)]
+    if not built or (machine and all(outcome.fault for outcome in built.values())):
+        raise (machine or failures)[0]
+    winner = max(built, key=lambda engine: merit(built[engine]))
+    faults = {
+        engine: each if isinstance(each, Failure) else each.fault
+        for engine, each in results.items()
+    }
+    notes = [f"Synthesized by {_NAMES[winner]}."] + [
+        f"{_NAMES[engine]} failed ({fault.status}): {fault.cause}"
+        for engine, fault in faults.items()
+        if fault and engine != winner
+    ]
+    rows = [
+        {"synthesis": _NAMES[engine], "status": fault.status if fault else "ok"}
+        | {
+            name: figure.value
+            if engine in built and (figure := built[engine].metrics.get(name))
+            else None
+            for name in ("luts", "ffs", "fmax_mhz")
+        }
+        for engine, fault in faults.items()
+    ]
+    best = built[winner]
+    details = best.details | {"synthesis engines": rows}
+    return best.model_copy(update={"notes": (*best.notes, *notes), "details": details})
+
+
+FLOW = DiamondFlow()

@@ -1,0 +1,54 @@
+"""Finding Diamond, and what its messages mean. Healthy runs print "License checked out." """
+
+from pathlib import Path
+
+from xbench.api import Installation, Tool, ToolSettings, find_program
+
+from ..licensed.flow import folders_from
+from ..licensed.messages import Messages
+from .area import TOO_BIG
+
+MESSAGES = Messages(
+    tool="Diamond",
+    error=r"^\s*(ERROR - |@E:|<postMsg .*type=\"Error\")",
+    no_licence=(
+        r"(?i)licen[sc]e checkout failed|(flexnet licensing|flexlm) error"
+        r"|^\s*(error|@E:).*\blicen[sc]e\b"
+    ),
+    licence_fix="Set LM_LICENSE_FILE. The free licence needs its MAC address, in containers too.",
+    no_device=r"(?i)^\s*ERROR - .*(unknown|invalid|unsupported) (device|part)",
+    device_fix="Write it as Diamond does, such as LFE5U-25F-6BG381C.",
+    machine=r"(?i)^\s*(ERROR - |@E:).*(internal error|out of memory)|Segmentation fault",
+    design=(
+        (r"is unexpanded|undefined module", "missing-module"),
+        (r"Multiple [Nn]on-[Tt]ristate drivers", "multiple-drivers"),
+        (rf"ERROR - (map|par): .*{TOO_BIG}", "does-not-fit"),
+        (r"ERROR - par: ", "unrouted"),
+        (r"^src/|@E: ?[A-Z]{2}\d+|ERROR - (synthesis|map|ngdbuild): ", "compile-error"),
+    ),
+)
+
+
+def _find(settings: ToolSettings) -> Installation | None:
+    # FOUNDRY is the installation's ispfpga folder.
+    folders = [
+        *folders_from("DIAMOND_DIR", below=("bin/lin64", ".")),
+        *folders_from("FOUNDRY", below=("../bin/lin64",)),
+        *sorted(Path("/usr/local/diamond").glob("*/bin/lin64"), key=_release, reverse=True),
+    ]
+    return find_program(settings, "diamondc", "pnmainc", folders=folders)
+
+
+def _release(folder: Path) -> list[str]:
+    return [number.zfill(4) for number in folder.parts[-3].partition("_")[0].split(".")]
+
+
+DIAMOND = Tool(
+    name="diamond",
+    find=_find,
+    hint="Put diamondc on PATH, or set DIAMOND_DIR, tools.diamond.path or its prefix.",
+    version_args=("version.tcl",),
+    version_files={"version.tcl": 'puts "xbench: version [sys_install version]"\n'},
+    version_pattern=r"^xbench: version .*?(\d+(?:\.\d+)+)",
+    diagnose_version=MESSAGES.refuse_unlicensed,
+)

@@ -1,0 +1,72 @@
+"""Diamond has no out-of-context mode, so a design with too many ports gets a scan chain.
+
+The chain has a clock of its own with no constraint. So, as with real pins, only the paths between
+the design's own registers are timed. Its cells are then taken off the design's area.
+"""
+
+import re
+
+from xbench.api import Blob, Port, Reading, Report, Templates, known
+
+from ..licensed.build import Build, as_declared
+from ..licensed.values import decimal, less
+from ..yosys.verilog import IDENTIFIER, escaped
+
+TOP = "xbench_wrapper"
+FILE = f"{TOP}.v"
+
+_TEMPLATES = Templates(
+    __file__, name=lambda text: text if IDENTIFIER.fullmatch(text) else escaped(text)
+)
+
+
+def room_of(device: str) -> int:
+    """Port bits that surely fit: power and configuration take up to 3/5 of a package's pins."""
+    pins = re.search(r"-\d[A-Z]+(\d+)", device)
+    return int(pins[1]) * 2 // 5 if pins else 0
+
+
+def wrapper(build: Build, room: int) -> Blob | None:
+    ports = build.elaboration.ports if build.elaboration else ()
+    if sum(port.width for port in ports) <= room:
+        return None
+    ports = tuple(
+        port.model_copy(update={"name": as_declared(build.design, port.name)}) for port in ports
+    )
+    clocks = {as_declared(build.design, clock) for clock in build.clocks}
+    pins = [
+        port for port in ports if port.name in clocks or port.direction == "inout" or port.tristate
+    ]
+
+    def chained(direction: str) -> list[Port]:
+        return [port for port in ports if port.direction == direction and port not in pins]
+
+    return _TEMPLATES.render(
+        "wrapper.v.j2",
+        wrapper=TOP,
+        top=build.design.top,
+        pins=pins,
+        inputs=chained("input"),
+        outputs=chained("output"),
+    )
+
+
+def without_wrapper(reading: Reading, hierarchy: Report | None) -> Reading:
+    """`hierarchy` is map's report by instance. What it does not give the chain stays counted."""
+    block = hierarchy and hierarchy.search(
+        rf"^ *Instance path: *{TOP}/xbench_chain *\n((?:[ \t].*\n?)+)"
+    )
+    if not (hierarchy and block):
+        note = "Its area includes the scan chain that stands in for its pins."
+        return reading.model_copy(update={"notes": (*reading.notes, note)})
+    metrics = {name: figure for name, figure in reading.metrics.items() if name != "slices"}
+    for name, cell in (("luts", "LUT4"), ("ffs", "PFUREG")):
+        row = re.search(rf"^\s+{cell}\s+(\d+)(?:\.\d+)?\s", block[1], re.MULTILINE)
+        if row and name in metrics:
+            chain = decimal(hierarchy, block.start(1) + row.start(1), row[1])
+            chain = chain.model_copy(update={"value": int(chain.value)})
+            metrics |= known(
+                **{name: less(metrics[name], chain, "the total, less the scan chain's")}
+            )
+    note = "Its ports outnumber the pins, so a scan chain drives them; the area leaves that out."
+    return reading.model_copy(update={"metrics": metrics, "notes": (*reading.notes, note)})

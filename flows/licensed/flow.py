@@ -1,0 +1,119 @@
+"""What the flows of licensed tools do alike: strategies, checks, and the way to an outcome."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+from typing import Generic, TypeVar
+
+from xbench.api import (
+    Fault,
+    Flow,
+    FlowJob,
+    InputError,
+    Outcome,
+    Parser,
+    Reading,
+    Report,
+    SearchSpace,
+    StepResult,
+    Strategy,
+    Trial,
+    cut_short,
+    unknown,
+)
+
+from .build import Build, LicensedOptions
+
+Choices = TypeVar("Choices")
+
+_MHZ_RANGE = (0.01, 10_000)
+_FORBIDDEN = {"no_bram": ("brams", "urams", "memory_bits"), "no_dsp": ("dsps",)}
+_LOGIC = ("luts", "les", "alms", "ffs", "brams", "dsps")
+
+
+@dataclass(frozen=True)
+class Recipe(Generic[Choices]):
+    settings: Choices
+    cost: float = 1.0
+    """A guess at its run time against the stock settings'. It only orders a search."""
+    traits: tuple[str, ...] = ()
+
+
+class LicensedFlow(Flow, Generic[Choices]):
+    exportable = True
+    recipes: Mapping[str, Recipe[Choices]]
+    """The stock settings first."""
+    max_seed: int
+    constraint_suffixes: tuple[str, ...]
+
+    def check(self, job: FlowJob) -> Trial:
+        trial = job.trial
+        if trial.strategy not in self.recipes:
+            raise InputError(unknown("strategy", trial.strategy, self.recipes))
+        if not re.fullmatch(r"\w[\w.-]*", job.target.device, re.ASCII):
+            raise InputError(
+                f"'{job.target.device}' is not a part's name. Write it with no spaces."
+            )
+        lowest, highest = _MHZ_RANGE
+        if trial.frequency is not None and not lowest <= trial.frequency <= highest:
+            raise InputError(
+                f"the frequency {trial.frequency:g} is outside {lowest} to {highest}. Use MHz."
+            )
+        for file in job.options.constraints if isinstance(job.options, LicensedOptions) else ():
+            if PurePath(file.origin).suffix.lower() not in self.constraint_suffixes:
+                kinds = ", ".join(self.constraint_suffixes)
+                raise InputError(
+                    f"{file.origin} is no constraint file of {self.tool}: use {kinds}."
+                )
+        if self.max_seed == 1:
+            return trial.model_copy(update={"seed": 1})
+        if not 1 <= trial.seed <= self.max_seed:
+            raise InputError(f"{self.tool} has no seed {trial.seed}. Use 1 to {self.max_seed}.")
+        return trial
+
+    def search_space(self, job: FlowJob) -> SearchSpace:
+        strategies = tuple(
+            Strategy(name=name, cost=recipe.cost, traits=recipe.traits)
+            for name, recipe in self.recipes.items()
+        )
+        return SearchSpace(follows_constraint=True, strategies=strategies, max_seed=self.max_seed)
+
+
+def read_reports(parser: Parser, result: StepResult, *names: str) -> Reading:
+    reports = [result.report(name) for name in names]
+    for report in reports:
+        if not parser.recognises(Report(report.name, report.text[: 2**16])):
+            raise cut_short(report, "header")
+    return parser.read(reports)
+
+
+def conclude(reading: Reading, build: Build, options: LicensedOptions) -> Outcome:
+    """Asking a tool for no RAM or DSP does not bind it, so the final counts decide."""
+    outcome = reading.outcome()
+    used = {name for name, figure in reading.metrics.items() if figure.value}
+    refusal = None
+    for option, metrics in _FORBIDDEN.items():
+        if getattr(options, option) and (found := [name for name in metrics if name in used]):
+            count = reading.metrics[found[0]].value
+            cause = f"the result has {found[0]} = {count:g}, which `{option}` forbids."
+            refusal = Fault(status="forbidden-cell", stage="report", cause=cause)
+    if not reading.fault and not used.intersection(_LOGIC):
+        cause = f"synthesis reduced {build.design.top} to nothing. Check the top and its outputs."
+        refusal = Fault(status="empty", stage="report", cause=cause)
+    if refusal:
+        return Outcome(fault=refusal, notes=build.notes)
+    notes = build.notes + outcome.notes
+    period = reading.metrics.get("period_ns")
+    if period and abs(period.value - float(build.period)) > 0.002:
+        notes += (f"Your constraints set the period, {period.value:g} ns, whatever is asked for.",)
+    if "fmax_mhz" in outcome.metrics and not build.constraints:
+        notes += ("Only paths between its own registers are timed, not those at its ports.",)
+    return outcome.model_copy(update={"notes": notes})
+
+
+def folders_from(*variables: str, below: tuple[str, ...]) -> Iterator[Path]:
+    """Where the vendor's usual variables say that the programs are."""
+    for root in filter(None, map(os.environ.get, variables)):
+        yield from (Path(root, folder) for folder in below)

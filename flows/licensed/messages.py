@@ -1,0 +1,84 @@
+"""What a tool's log shows, whatever its exit code. Only a known error is blamed on the design.
+
+Our scripts print `xbench: stage NAME` before each stage, `xbench: failed: WHY` on a Tcl error,
+and `xbench: done` at their end.
+"""
+
+import re
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from xbench.api import DesignFailure, InputError, StepResult, ToolFailure, log_tail
+
+from .build import Build
+
+_MOST_ERRORS = 8
+
+
+@dataclass(frozen=True)
+class Messages:
+    """Patterns, each matched within one line."""
+
+    tool: str
+    error: str
+    no_licence: str
+    licence_fix: str
+    no_device: str
+    device_fix: str
+    machine: str
+    """Errors that look like the design's, and are not."""
+    design: tuple[tuple[str, str], ...]
+    """A pattern and the status that it means. The first that any error matches counts."""
+
+    def refuse_unlicensed(self, log: str, stage: str = "") -> None:
+        if line := _line_with(self.no_licence, log):
+            cause = f"{self.tool} has no licence: {line.rstrip('.')}. {self.licence_fix}"
+            raise ToolFailure("no-licence", cause, stage=stage)
+
+    def diagnose(self, build: Build, result: StepResult) -> None:
+        log, done, _ = f"\n{result.log.text()}".partition("\nxbench: done")
+        errors = [line.strip() for line in log.splitlines() if re.search(self.error, line)]
+        if done and not errors and result.exit_code == 0:
+            return
+        stage = [result.name, *re.findall(r"^xbench: stage (\w+)", log, re.MULTILINE)][-1]
+        self.refuse_unlicensed(log, stage)
+        if _line_with(f"^xbench: no-device|{self.no_device}", log):
+            cause = f"{self.tool} does not know the device {build.device}. {self.device_fix}"
+            raise ToolFailure("no-device", cause, stage=stage)
+        if _line_with("^xbench: no-clock", log):
+            raise InputError(
+                f"{build.design.top} has no input port '{build.clock}'. Correct `clock`."
+            )
+        errors = [_located(build, error) for error in errors]
+        shown = "\n".join(line[:400] for line in errors[:_MOST_ERRORS])
+        if not _line_with(self.machine, log):
+            for pattern, status in self.design:
+                if error := _line_with(pattern, "\n".join(errors)):
+                    raise DesignFailure(status, error, stage=stage, log=shown)
+        reason = _line_with(self.machine, log) or next(iter(errors), None)
+        reason = reason or _line_with("^xbench: failed", log)
+        what = (
+            f"stopped: {reason.rstrip('.')}"
+            if reason
+            else f"ended early, with exit code {result.exit_code}"
+        )
+        raise ToolFailure(
+            "tool-crashed", f"{self.tool} {what}.", stage=stage, log=shown or log_tail(log)
+        )
+
+
+def _line_with(pattern: str, log: str) -> str | None:
+    return next((line.strip()[:600] for line in log.split("\n") if re.search(pattern, line)), None)
+
+
+def _located(build: Build, error: str) -> str:
+    """With `file:line` in front. Tools write `a.v:12`, `a.v(12)`, `"a.v":12` or `a.v Line: 12`."""
+    for file in build.design.files:
+        name = re.escape(PurePosixPath(file.name).name)
+        place = re.compile(rf'(?<![\w.-])({name}(?:"?:|\(| Line: ))(\d+)', re.IGNORECASE)
+        if match := place.search(error):
+            moved = build.added_lines if file.language.endswith("verilog") else 0
+            line = max(1, int(match[2]) - moved)
+            corrected = place.sub(rf"\g<1>{line}", error)
+            return f"{file.name}:{line}: {corrected}"
+    return error

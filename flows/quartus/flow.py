@@ -1,0 +1,84 @@
+"""Quartus: one project, through synthesis, the fitter and the timing analyzer."""
+
+from functools import partial
+
+from pydantic import Field, NonNegativeInt
+
+from xbench.api import FlowJob, Outcome, Plan, Reading, Step, StepResult, Templates, run
+
+from ..licensed.build import LicensedOptions, prepare
+from ..licensed.flow import LicensedFlow, conclude, read_reports
+from ..licensed.generics import plain_integer
+from ..licensed.values import less
+from ..tcl import tcl_list, tcl_word
+from .parser import PARSER, VIRTUAL_PINS_NOTE, used
+from .strategies import RECIPES, Assignments
+from .tool import MESSAGES, QUARTUS
+
+_TEMPLATES = Templates(__file__, tcl=tcl_word, tcl_list=tcl_list)
+_REPORTS = ("design.fit.rpt", "design.sta.rpt")
+_NO_BRAM = {
+    "AUTO_RAM_RECOGNITION": "OFF",
+    "AUTO_ROM_RECOGNITION": "OFF",
+    "AUTO_SHIFT_REGISTER_RECOGNITION": "OFF",
+}
+_NO_DSP = {"AUTO_DSP_RECOGNITION": "OFF", "DSP_BLOCK_BALANCING": "LOGIC ELEMENTS"}
+
+
+class QuartusOptions(LicensedOptions):
+    threads: int = Field(default=1, ge=1, le=16)
+    pins: NonNegativeInt | None = None
+    """With more port bits than this, all but the clocks become virtual pins."""
+
+
+class QuartusFlow(LicensedFlow[Assignments]):
+    tool = "quartus"
+    tools = (QUARTUS,)
+    Options = QuartusOptions
+    recipes = RECIPES
+    max_seed = 2**31 - 1
+    constraint_suffixes = (".sdc",)
+
+    def plan(self, job: FlowJob) -> Plan[Outcome]:
+        options = QuartusOptions(**dict(job.options))
+        build = yield from prepare(job, options, plain_integer)
+        assignments = {
+            "NUM_PARALLEL_PROCESSORS": str(options.threads),
+            "SEED": str(job.trial.seed),
+            **RECIPES[job.trial.strategy].settings,
+            **(_NO_BRAM if options.no_bram else {}),
+            **(_NO_DSP if options.no_dsp else {}),
+        }
+        render = partial(_TEMPLATES.render, build=build, options=options, assignments=assignments)
+        result = yield from run(
+            Step(
+                name="compile",
+                tool=QUARTUS,
+                args=("-t", "compile.tcl"),
+                inputs={
+                    **build.inputs,
+                    "clock.sdc": render("clock.sdc.j2"),
+                    "compile.tcl": render("compile.tcl.j2"),
+                },
+                outputs=_REPORTS,
+                diagnose=partial(MESSAGES.diagnose, build),
+            )
+        )
+        reading = _without_virtual_pins(read_reports(PARSER, result, *_REPORTS), result)
+        if job.target.area_metric not in reading.metrics and not reading.fault:
+            advice = f'For this part, set area_metric = "{reading.area_metric}" in its target.'
+            reading = reading.model_copy(update={"notes": (*reading.notes, advice)})
+        return conclude(reading, build, options)
+
+
+def _without_virtual_pins(reading: Reading, result: StepResult) -> Reading:
+    """Families with ALMs say how many of those only stand in for pins."""
+    pins = used(result.report(_REPORTS[0]), r"\[d\] Due to virtual I/Os")
+    if not (pins and pins.value and "alms" in reading.metrics):
+        return reading
+    alms = less(reading.metrics["alms"], pins, "ALMs needed, less those of virtual pins")
+    notes = tuple(note for note in reading.notes if not note.endswith(VIRTUAL_PINS_NOTE))
+    return reading.model_copy(update={"metrics": reading.metrics | {"alms": alms}, "notes": notes})
+
+
+FLOW = QuartusFlow()

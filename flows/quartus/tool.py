@@ -1,0 +1,35 @@
+"""Finding Quartus, and what its messages mean. Healthy Lite runs warn of licences too."""
+
+from xbench.api import Tool, find_program
+
+from ..licensed.flow import folders_from
+from ..licensed.messages import Messages
+
+MESSAGES = Messages(
+    tool="Quartus",
+    error=r"^\s*Error ?(\(\d+\))?: ",
+    no_licence=r"^\s*Error ?(\(292025\)|(\(\d+\))?: .*\b[Ll]icense\b)",
+    licence_fix="Set LM_LICENSE_FILE, or choose a part that the Lite edition covers.",
+    no_device=r"^\s*Error ?\((20004|125095)\)",
+    device_fix="Check its name, or install its family for this edition.",
+    machine=r"^\s*(Internal Error|\*\*\* Fatal Error|Error ?\(114016\))",
+    design=(
+        (r"Error ?\((12006|16045)\)", "missing-module"),
+        (r"Error ?\((10028|13264)\)", "multiple-drivers"),
+        (r"Error ?\(170143\)", "unrouted"),
+        (r"Error ?\((17001[12]|170048|276003|11802|171000)\)", "does-not-fit"),
+        (r"Error ?\(\d+\): (System)?(Verilog|VHDL)|Error ?\(1[023]\d{3}\)", "compile-error"),
+    ),
+)
+
+QUARTUS = Tool(
+    name="quartus",
+    find=lambda settings: find_program(
+        settings,
+        "quartus_sh",
+        folders=folders_from("QUARTUS_ROOTDIR_OVERRIDE", "QUARTUS_ROOTDIR", below=("bin", "bin64")),
+    ),
+    hint="Put quartus_sh on PATH, or set QUARTUS_ROOTDIR, tools.quartus.path or its prefix.",
+    version_pattern=r"^Version (\d\S*) Build(?:.* (\w+) Edition)?",
+    diagnose_version=MESSAGES.refuse_unlicensed,
+)

@@ -1,0 +1,128 @@
+"""Vivado without a project, out of context: synthesis, then implementation from its checkpoint."""
+
+import math
+import re
+from functools import partial
+
+from pydantic import Field
+
+from xbench.api import (
+    DesignFailure,
+    Fault,
+    FlowJob,
+    Outcome,
+    Plan,
+    Reading,
+    Step,
+    StepResult,
+    Templates,
+    run,
+)
+
+from ..licensed.build import DEFAULT_MHZ, Build, LicensedOptions, period_of, prepare
+from ..licensed.flow import LicensedFlow, conclude, read_reports
+from ..licensed.generics import Value, plain_integer
+from ..tcl import tcl_list, tcl_word
+from .parser import PARSER, RETIMED_REPORT
+from .strategies import RECIPES, Directives
+from .tool import MESSAGES, VIVADO
+
+_TEMPLATES = Templates(__file__, tcl=tcl_word, tcl_list=tcl_list)
+_REPORTS = ("utilization.rpt", "timing_summary.rpt", "route_status.rpt")
+_BAND = 1.25
+"""Synthesis aims at the next of these steps, so that a sweep's trials share its netlist."""
+_CLOSE = 0.98
+"""A frequency that passes is the Fmax if it is this near to what the slack implies."""
+
+
+class VivadoOptions(LicensedOptions):
+    threads: int = Field(default=1, ge=1, le=8)
+
+
+class VivadoFlow(LicensedFlow[Directives]):
+    tool = "vivado"
+    tools = (VIVADO,)
+    Options = VivadoOptions
+    recipes = RECIPES
+    max_seed = 1
+    constraint_suffixes = (".xdc", ".sdc")
+
+    def plan(self, job: FlowJob) -> Plan[Outcome]:
+        options = VivadoOptions(**dict(job.options))
+        build = yield from prepare(job, options, _generic)
+        directives = RECIPES[job.trial.strategy].settings
+        # Redefining the clock would drop what the user's constraints say of it.
+        own_clock = bool(build.clock) and not build.constraints
+        render = partial(_TEMPLATES.render, build=build, options=options, directives=directives)
+        aim = period_of(_band_above(build.mhz) if own_clock else build.mhz)
+        step = partial(Step, tool=VIVADO, diagnose=partial(MESSAGES.diagnose, build))
+        batch = ("-mode", "batch", "-nojournal", "-nolog", "-notrace", "-source")
+        synthesis = yield from run(
+            step(
+                name="synthesis",
+                args=(*batch, "synthesis.tcl"),
+                inputs={
+                    **build.inputs,
+                    "clock.xdc": render("clock.xdc.j2", period=aim),
+                    "synthesis.tcl": render("synthesis.tcl.j2"),
+                },
+                outputs=("synthesized.dcp", "utilization_synth.rpt"),
+            )
+        )
+        script = render("implementation.tcl.j2", own_clock=own_clock, retimed=RETIMED_REPORT)
+        try:
+            result = yield from run(
+                step(
+                    name="implementation",
+                    args=(*batch, "implementation.tcl"),
+                    inputs={
+                        "synthesized.dcp": synthesis.output("synthesized.dcp"),
+                        "implementation.tcl": script,
+                    },
+                    outputs=(*_REPORTS, RETIMED_REPORT),
+                )
+            )
+        except DesignFailure as failure:
+            return _unbuilt(failure, synthesis, build)
+        return conclude(_proven(read_reports(PARSER, result, *_REPORTS), result), build, options)
+
+
+def _generic(value: Value) -> str | None:
+    """UG835: bits and booleans are written as in Verilog, for VHDL too."""
+    if value.kind == "bits":
+        return f"{len(value.text)}'b{value.text}"
+    if value.kind == "string" and re.fullmatch(r"[\w./+-]+", value.text, re.ASCII):
+        return f'"{value.text}"'
+    return plain_integer(value)
+
+
+def _band_above(mhz: float) -> float:
+    return float(DEFAULT_MHZ * _BAND ** math.ceil(round(math.log(mhz / DEFAULT_MHZ, _BAND), 9)))
+
+
+def _unbuilt(failure: DesignFailure, synthesis: StepResult, build: Build) -> Outcome:
+    """The area after synthesis shows by how much a design misses."""
+    area = read_reports(PARSER, synthesis, "utilization_synth.rpt")
+    metrics = {} if failure.status == "empty" else area.metrics
+    return Outcome(metrics=metrics, fault=Fault.of(failure), basis="estimate", notes=build.notes)
+
+
+def _proven(reading: Reading, result: StepResult) -> Reading:
+    """Replaces the estimate from slack with a frequency at which a report shows timing met."""
+    estimate = reading.metrics.get("fmax_mhz")
+    if estimate is None:
+        return reading
+    readings = [reading]
+    if RETIMED_REPORT in result.outputs:
+        readings.append(read_reports(PARSER, result, RETIMED_REPORT))
+    passes = [each.metrics for each in readings if "met_mhz" in each.metrics]
+    best = max(passes, key=lambda metrics: metrics["met_mhz"].value, default=None)
+    if best is None or best["met_mhz"].value < _CLOSE * estimate.value:
+        note = "Its Fmax is an estimate from slack: no report shows timing met at it."
+        return reading.model_copy(update={"notes": (*reading.notes, note)})
+    sources = best["met_mhz"].sources + best["wns_ns"].sources
+    fmax = best["met_mhz"].model_copy(update={"sources": sources})
+    return reading.model_copy(update={"metrics": reading.metrics | {"fmax_mhz": fmax}})
+
+
+FLOW = VivadoFlow()

@@ -1,0 +1,35 @@
+"""Finding Vivado, and what its messages mean. Healthy runs mention licences too, so ids decide."""
+
+from xbench.api import Tool, find_program
+
+from ..licensed.flow import folders_from
+from ..licensed.messages import Messages
+
+MESSAGES = Messages(
+    tool="Vivado",
+    error=r"^ERROR: ",
+    no_licence=r"\[Common 17-345\]|^ERROR: .*[Ll]icense",
+    licence_fix="Set XILINXD_LICENSE_FILE, or choose a part that the free edition covers.",
+    no_device=r"^ERROR: \[(Device 21-436|Coretcl 2-106)\]",
+    device_fix="Check its name, or add its family with the Vivado installer.",
+    machine=r"^Abnormal program termination|(?i:^ERROR: .*(out of memory|failed to open|internal))",
+    design=(
+        (r"\[Place 30-494\]", "empty"),
+        (r"\[Synth 8-439\]", "missing-module"),
+        (r"\[DRC MDRV-", "multiple-drivers"),
+        (r"\[DRC UTLZ-|\[Place 30-", "does-not-fit"),
+        (r"\[Route 35-", "unrouted"),
+        (r"\[(Synth 8|Opt 31)-|\[DRC ", "compile-error"),
+    ),
+)
+
+VIVADO = Tool(
+    name="vivado",
+    find=lambda settings: find_program(
+        settings, "vivado", folders=folders_from("XILINX_VIVADO", below=("bin",))
+    ),
+    hint="Source Vivado's settings64.sh, or set tools.vivado.path or tools.vivado.prefix.",
+    version_args=("-version",),
+    version_pattern=r"^[Vv]ivado v\.?(\d\S*)",
+    diagnose_version=MESSAGES.refuse_unlicensed,
+)

@@ -1,0 +1,107 @@
+# Options and directives as in UG835, the Tcl Command Reference.
+source [file dirname [info script]]/common.tcl
+
+set version 2020.2-stand-in-$mark
+set settings {}
+set stage none
+
+proc fail {message} {
+    puts $message
+    error "ERROR: \[Common 17-39\] the command failed due to earlier errors."
+}
+
+proc advance {from to given} {
+    expect $::stage $from
+    set ::stage $to
+    lappend ::settings $given
+}
+
+proc header {command given} {
+    set state [dict get {synthesized Synthesized routed Routed} $::stage]
+    dict create version $::version top $::top device $::part state "| Design State : $state" \
+        command "$command -file [dict get $given -file]"
+}
+
+proc slack {} { format %.3f [expr {$::period - $::routed_delay}] }
+
+command set_param {} {} 2 { expect [lindex $words 0] general.maxThreads }
+command get_parts {-quiet} {} 1 { expr {[faulty no-device] ? "" : $words} }
+command read_vhdl {-vhdl2008} {-library *} 1 { source_file {*}[lindex $words 0] }
+command read_verilog {-sv} {-library *} 1 { source_file {*}[lindex $words 0] }
+command read_xdc {} {} 1 { source {*}[lindex $words 0] }
+command synth_design {} {
+    -top * -part * -generic * -verilog_define * -include_dirs * -max_bram * -max_dsp *
+    -mode {default out_of_context}
+    -directive {Default RuntimeOptimized AreaOptimized_high AreaOptimized_medium
+        AlternateRoutability AreaMapLargeShiftRegToBRAM AreaMultThresholdDSP FewerCarryChains
+        PerformanceOptimized}
+} 0 {
+    advance none synthesized {}
+    set ::top [dict get $given -top]
+    set ::part [dict get $given -part]
+    if {[faulty no-licence]} {
+        fail {ERROR: [Common 17-345] A valid license was not found for feature 'Synthesis'}
+    }
+    puts {INFO: [Common 17-349] Got license for feature 'Synthesis'}
+    if {[info exists ::syntax_error]} {
+        fail "ERROR: \[Synth 8-2715\] syntax error near = \[[join $::syntax_error :]\]"
+    }
+    if {[faulty silent-error]} { puts {ERROR: [Synth 8-439] module 'ghost' not found} }
+    if {[faulty silent-exit]} { exit 0 }
+    if {[faulty strange-error]} { fail {ERROR: [Common 17-170] Unknown option '-new'} }
+}
+command write_checkpoint {-force} {} 1 {
+    set period [expr {[info exists ::period] ? $::period : 10}]
+    spill [lindex $words 0] [list $::top $::part $period $::settings]
+}
+command open_checkpoint {} {} 1 {
+    lassign [slurp [lindex $words 0]] ::top ::part ::period ::settings
+    set ::stage synthesized
+}
+command reset_timing {} {} 0 { unset ::period }
+command set_property {} {} 3 { expect [lindex $words 0] HD.CLK_SRC }
+command opt_design {} {
+    -directive {Explore ExploreArea ExploreWithRemap ExploreSequentialArea RuntimeOptimized Default}
+} 0 { advance synthesized optimized $given }
+command place_design {} {
+    -directive {Explore EarlyBlockPlacement WLDrivenBlockPlacement ExtraNetDelay_high
+        ExtraNetDelay_low AltSpreadLogic_high AltSpreadLogic_medium AltSpreadLogic_low
+        ExtraPostPlacementOpt ExtraTimingOpt RuntimeOptimized Quick Default}
+} 0 {
+    advance optimized placed $given
+    if {[faulty too-big]} { fail {ERROR: [DRC UTLZ-1] Resource utilization: LUT6 over-utilized} }
+}
+command phys_opt_design {} {
+    -directive {Explore ExploreWithHoldFix AggressiveExplore AlternateReplication
+        AggressiveFanoutOpt AddRetime AlternateFlowWithRetiming RuntimeOptimized Default}
+} 0 { advance {placed routed} $::stage $given }
+command route_design {} {
+    -directive {Explore AggressiveExplore NoTimingRelaxation MoreGlobalIterations HigherDelayCost
+        AdvancedSkewModeling AlternateCLBRouting RuntimeOptimized Quick Default}
+} 0 {
+    advance placed routed $given
+    set ::routed_delay [delay $::period $::settings]
+}
+command get_timing_paths {-setup} {} 0 {
+    if {[faulty no-retiming]} { fail {ERROR: [Common 17-55] 'get_property' expects an object} }
+    return path
+}
+command get_property {} {} 2 { expect [lindex $words 0] SLACK; slack }
+command report_utilization {} {-file *} 0 {
+    report [dict get $given -file] {vivado_header vivado_utilization} \
+        [header report_utilization $given]
+}
+command report_route_status {} {-file *} 0 {
+    report [dict get $given -file] vivado_route [expr {[faulty unrouted] ? "unrouted 4" : ""}]
+}
+command report_timing_summary {} {-file * -max_paths *} 0 {
+    report [dict get $given -file] {vivado_header vivado_timing} \
+        [dict merge [header report_timing_summary $given] [timing_values $::period $::routed_delay]]
+}
+
+lassign [parse vivado {-version -nojournal -nolog -notrace} {-mode batch -source *} 0 $argv] given
+if {[dict exists $given -version]} {
+    puts "Vivado v$version (64-bit)"
+} else {
+    source [dict get $given -source]
+}
