@@ -1,20 +1,29 @@
 """`xbench doctor`"""
 
 import json
+import textwrap
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from .. import __version__
+from ..errors import ToolFailure
 from . import options
 from .messages import warn
 
 if TYPE_CHECKING:
+    from ..engine.engine import Engine
+    from ..manifest.config import Config
     from ..runner.checkup import Checkup
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--self-test",
+        metavar="TARGET",
+        help="build known designs on a target, and check the figures",
+    )
     options.add_results(parser, "accepted, but the store is never read")
     options.add_json(parser)
     options.add_tool_options(parser)
@@ -27,6 +36,8 @@ def run(args: Namespace) -> int:
     from .session import with_engine
 
     config = load_config()
+    if args.self_test:
+        return with_engine(args, config, lambda engine, _: _self_test(engine, config, args))
     checkup = with_engine(args, config, lambda engine, _: check_up(engine, config))
     for problem in checkup.problems:
         warn(problem)
@@ -37,6 +48,21 @@ def run(args: Namespace) -> int:
         heading = f"xbench {__version__}\n" + "\n".join(f"{k}: {v}" for k, v in places.items())
         print("\n\n".join([heading, *_as_text(checkup)]))
     return 0
+
+
+async def _self_test(engine: "Engine", config: "Config", args: Namespace) -> int:
+    from ..reports.selftest import self_test
+
+    checks = [check async for check in self_test(engine, config, args.self_test)]
+    if args.json:
+        print(json.dumps({check.name: check.problem or "ok" for check in checks}, indent=1))
+    for check in [] if args.json else checks:
+        print(
+            f"FAILED  {check.name}: {check.problem}" if check.problem else f"ok      {check.name}"
+        )
+        if check.problem and check.log:
+            print(textwrap.indent(check.log, "  | "))
+    return ToolFailure.exit_code if any(check.problem for check in checks) else 0
 
 
 def _as_data(checkup: "Checkup") -> dict[str, object]:
