@@ -98,10 +98,11 @@ architecture rtl of lwc_front_end is
     signal length      : unsigned(15 downto 0);
     signal odd_bytes   : nibble_t;
 
-    signal mask                              : word_t;
-    signal starts_text, starts_tail          : boolean;
-    signal do_free, last_word, needs_pdi     : boolean;
-    signal offers_word, wants_tag, in_taken  : boolean;
+    signal mask                             : word_t;
+    signal starts_text, starts_tail         : boolean;
+    signal do_free, last_word               : boolean;
+    signal needs_pdi, empty_tail            : boolean;
+    signal offers_word, wants_tag, in_taken : boolean;
 begin
     code        <= pdi_data(31 downto 28);
     end_of_type <= pdi_data(25);
@@ -113,7 +114,8 @@ begin
     do_free     <= do_full = '0' or do_ready = '1';
     last_word   <= words_left = 1;
     needs_pdi   <= state = WORDS or (state = TAIL and keep(3) = '1');
-    offers_word <= do_free and ((needs_pdi and pdi_valid = '1') or (state = TAIL and keep(3) = '0'));
+    empty_tail  <= state = TAIL and keep(3) = '0';
+    offers_word <= do_free and ((needs_pdi and pdi_valid = '1') or empty_tail);
     wants_tag   <= (state = TAG_OUT and do_free) or (state = TAG_CHECK and pdi_valid = '1');
     in_taken    <= offers_word and in_ready = '1';
 

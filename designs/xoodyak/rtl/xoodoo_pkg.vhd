@@ -27,12 +27,14 @@ package body xoodoo_pkg is
     end function;
 
     function xoodoo_round(state : state_t; round_constant : word_t) return state_t is
+        variable west             : natural range 0 to 3;
         variable parity           : word_t;
         variable mixed, a, result : state_t;
     begin
         -- theta
         for x in 0 to 3 loop
-            parity := state((x + 3) mod 4) xor state(4 + (x + 3) mod 4) xor state(8 + (x + 3) mod 4);
+            west   := (x + 3) mod 4;
+            parity := state(west) xor state(4 + west) xor state(8 + west);
             for y in 0 to 2 loop
                 mixed(4 * y + x) := state(4 * y + x) xor (rotate(parity, 5) xor rotate(parity, 14));
             end loop;

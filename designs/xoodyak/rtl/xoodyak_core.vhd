@@ -62,7 +62,8 @@ architecture rtl of xoodyak_core is
     signal data, replaced, pad                : word_t;
     signal opening, closing                   : colour_t;
 begin
-    assert ROUNDS mod ROUNDS_PER_CYCLE = 0 report "ROUNDS_PER_CYCLE must divide 12" severity failure;
+    assert ROUNDS mod ROUNDS_PER_CYCLE = 0
+        report "ROUNDS_PER_CYCLE must divide 12" severity failure;
 
     -- After a full block, the next word tells whether the string goes on. It is taken only if
     -- it is empty; otherwise it waits for the next block.
