@@ -1,6 +1,6 @@
 """The plugin's entry point. Its work is imported on first use, which keeps reruns quick."""
 
-from xbench.api import Harness, HarnessJob, Outcome, Plan
+from xbench.api import Harness, HarnessJob, Outcome, Plan, Traces
 
 from .reference_programs import C_COMPILER, PYTHON
 from .settings import LwcSettings
@@ -15,6 +15,11 @@ class Lwc(Harness):
 
         session = yield from open_session(job)
         return (yield from session.outcome())
+
+    def traces(self, job: HarnessJob) -> Plan[tuple[Outcome, Traces | None]]:
+        from .traces import record_traces
+
+        return record_traces(job)
 
     def vectors(self, job: HarnessJob, seed: int | None = None) -> Plan[Outcome]:
         from .vector_set import make_vector_set

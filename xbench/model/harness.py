@@ -10,6 +10,7 @@ from .design import Design
 from .outcome import Outcome
 from .plan import Plan
 from .settings import Settings
+from .traces import Traces
 from .tool import Tool
 
 STANDARD_SIZES = (16, 64, 1536)
@@ -38,6 +39,10 @@ class Harness(ABC):
 
     @abstractmethod
     def plan(self, job: HarnessJob) -> Plan[Outcome]: ...
+
+    def traces(self, job: HarnessJob) -> Plan[tuple[Outcome, Traces | None]]:
+        """The outcome of `plan`, with what the design's pins did, where the harness can tell."""
+        return (yield from self.plan(job)), None
 
     def vectors(self, job: HarnessJob, seed: int | None = None) -> Plan[Outcome]:
         """Fresh test vectors, as the outcome's attachments. Without `seed`, the settings' own."""

@@ -1,0 +1,109 @@
+"""What the variant's harness gives a flow: cycle counts, and messages to play on a netlist."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from xbench.api import (
+    Blob,
+    DesignFailure,
+    Harness,
+    HarnessJob,
+    Outcome,
+    Plan,
+    Timing,
+    Traces,
+    Window,
+    load_plugin,
+)
+
+from .corners import main_timing
+from .library import Library
+from .netlist import Netlist, NotReplayable, read_netlist
+from .replay import Activity, replay
+
+IDLE = "idle"
+
+
+@dataclass(frozen=True)
+class Workload:
+    timings: Sequence[Timing] = ()
+    traces: Traces | None = None
+    why_none: str = ""
+    """Why there are no traces."""
+
+    @property
+    def main(self) -> str | None:
+        """The window whose power stands for the design's."""
+        timing = main_timing(self.timings)
+        return f"{timing.workload}:{timing.size}" if timing else None
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """A netlist's activity by the name of each window, or why it could not be simulated."""
+
+    netlist: Netlist | None = None
+    clock: str = ""
+    activities: dict[str, Activity] = field(default_factory=dict)
+    why_none: str = ""
+
+    def only(self, name: str | None) -> "Exercise":
+        if name is None or name not in self.activities:
+            return self
+        return replace(self, activities={name: self.activities[name]})
+
+    def label(self, default_activity: float) -> str:
+        return f"a default activity of {default_activity:g} toggles per cycle: {self.why_none}"
+
+
+def window_name(window: Window) -> str:
+    return f"{window.workload}:{window.size}"
+
+
+def find_workload(job: HarnessJob | None) -> Plan[Workload]:
+    if job is None:
+        return Workload(why_none="the design has no harness")
+    harness: Harness = load_plugin("harnesses", job.kind)
+    try:
+        outcome, traces = yield from harness.traces(job)
+    except DesignFailure as failure:
+        return Workload(why_none=f"the design fails in simulation ({failure.status})")
+    if outcome.fault:
+        return Workload(why_none=f"the design fails in simulation ({outcome.fault.status})")
+    return Workload(outcome.timings, traces, f"the '{job.kind}' harness records no pins")
+
+
+def exercise(
+    listing: Blob, library: Library, clock: str | None, workload: Workload
+) -> Plan[Exercise]:
+    """`listing` is the netlist as Yosys's JSON. A `DesignFailure` if it differs from the RTL."""
+    traces = workload.traces
+    if traces is None or clock is None:
+        return Exercise(why_none=workload.why_none)
+    spans = [span for each in traces.windows for span in (each.span, each.less) if span]
+    try:
+        netlist = read_netlist(listing, library)
+        played = yield from replay("activity", netlist, clock, traces.timed, [*spans, traces.idle])
+    except NotReplayable as reason:
+        return Exercise(why_none=f"the netlist cannot be simulated, as {reason}")
+    activities = {IDLE: played.during(traces.idle)}
+    for window in traces.windows:
+        whole = played.during(window.span)
+        activities[window_name(window)] = (
+            whole - played.during(window.less) if window.less else whole
+        )
+    return Exercise(netlist, clock, activities)
+
+
+def check_answers(outcome: Outcome, played: Exercise, workload: Workload) -> Plan[Outcome]:
+    """Marks the outcome as verified, where there are known answers and a netlist to try them on."""
+    trace = workload.traces.known_answers if workload.traces else None
+    if trace is None or played.netlist is None:
+        return outcome
+    result = yield from replay("known answers", played.netlist, played.clock, trace)
+    verdict = (
+        f"The netlist gave the known answers of {len(trace.messages):,} messages, each word in "
+        f"the same cycle as the RTL ({result.cycles:,} cycles from a random power-up)."
+    )
+    details = outcome.details | {"known answers": verdict}
+    return outcome.model_copy(update={"verified": True, "details": details})

@@ -1,0 +1,136 @@
+"""OpenSTA on a mapped netlist: its shortest period, and its power at a period."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+
+from xbench.api import (
+    Blob,
+    DesignFailure,
+    Figure,
+    InputError,
+    Plan,
+    Report,
+    Step,
+    Templates,
+    cut_short,
+    run,
+)
+
+from ..asic.figures import DEFAULT, Power, derived
+from ..asic.library import Library
+from ..asic.netlist import Netlist
+from ..asic.replay import Activity
+from ..asic.workload import IDLE
+from ..tcl import tcl_word
+from .mapping import Mapped
+from .tool import OPENSTA, diagnose
+
+_TEMPLATES = Templates(__file__, tcl=tcl_word)
+_NUMBER = r"[-+]?\d[\d.]*(?:e[-+]?\d+)?"
+
+
+@dataclass(frozen=True)
+class Timed:
+    mapped: Mapped
+    period: Figure
+    path: list[str]
+    has_unclocked_registers: bool
+
+
+@dataclass(frozen=True)
+class Analysis:
+    top: str
+    clocks: tuple[str, ...]
+    library: Library
+
+    def timing(self, mapped: Mapped) -> Plan[Timed]:
+        report = yield from self._run("timing", mapped, {}, period=0.001)
+        period = report.figure(rf"^shortest period ({_NUMBER})", "ns")
+        slack = report.figure(rf"^ *({_NUMBER}) +slack \(MET\)")
+        if report.search(r"^No paths found"):
+            cause = f"{self.top} has no path to time. Check its clock and its outputs."
+            raise DesignFailure("no-paths", cause, stage="timing")
+        if period is None or slack is None:
+            raise cut_short(report, "path that meets its period")
+        stages = report.search_all(rf"^ *{_NUMBER} +{_NUMBER} [v^] .*")
+        return Timed(
+            mapped,
+            period.model_copy(update={"sources": period.sources + slack.sources}),
+            path=[stage[0].strip() for stage in stages],
+            has_unclocked_registers=bool(report.search(r"unclocked register")),
+        )
+
+    def default_power(self, mapped: Mapped, period: float, activity: float) -> Plan[Power]:
+        report = yield from self._run(
+            "power", mapped, {}, period=period, windows={}, default_activity=activity
+        )
+        return self._power(report, DEFAULT)
+
+    def power(
+        self, mapped: Mapped, period: float, netlist: Netlist, activities: Mapping[str, Activity]
+    ) -> Plan[dict[str, Power]]:
+        windows = {name: f"activity-{re.sub(r'[^a-z0-9]', '-', name)}.txt" for name in activities}
+        nets = (f"{net} {name}\n" for name, net in (netlist.pins | netlist.input_bits).items())
+        files = {windows[name]: _listed(activity) for name, activity in activities.items()}
+        report = yield from self._run(
+            "power",
+            mapped,
+            {"nets.txt": Blob.of("".join(nets)), **files},
+            period=period,
+            windows=windows,
+            pin_count=len(netlist.pins),
+        )
+        return {name: self._power(report, name) for name in activities}
+
+    def _run(
+        self, kind: str, mapped: Mapped, files: dict[str, Blob], **values: object
+    ) -> Plan[Report]:
+        script = _TEMPLATES.render(
+            f"{kind}.tcl.j2", top=self.top, clocks=self.clocks, library=self.library, **values
+        )
+        result = yield from run(
+            Step(
+                name=f"{kind} {mapped.recipe.label}",
+                tool=OPENSTA,
+                args=("-no_init", "-no_splash", "-exit", f"{kind}.tcl"),
+                inputs={
+                    **self.library.inputs,
+                    **files,
+                    "netlist.v": mapped.verilog,
+                    f"{kind}.tcl": script,
+                },
+                diagnose=partial(diagnose, self.library),
+            )
+        )
+        return Report(f"{kind}.log", result.log.text())
+
+    def _power(self, report: Report, name: str) -> Power:
+        """OpenSTA prints watts, whatever the library's units."""
+        columns = rf" +({_NUMBER})" * 4
+        row = report.search(
+            rf"^power of {re.escape(name)}\n(?:(?!power of|Total).*\n)*Total{columns}"
+        )
+        if row is None:
+            raise cut_short(report, f"total power of {name}")
+        internal, switching, leakage, total = (report.figure_at(row, group=n) for n in (1, 2, 3, 4))
+        dynamic = internal.value + switching.value
+        if dynamic <= 0 and name != IDLE:
+            raise InputError(
+                f"OpenSTA finds no dynamic power with {self.library.origin}. Give the library "
+                "an operating_conditions group with its voltage."
+            )
+        return Power(
+            total=derived(1000 * total.value, "mW", "total, from watts", total),
+            dynamic=derived(1000 * dynamic, "mW", "internal + switching, from watts", total),
+            leakage=derived(1000 * leakage.value, "mW", "leakage, from watts", total),
+        )
+
+
+def _listed(activity: Activity) -> Blob:
+    cycles = activity.cycles
+    pairs = zip(activity.toggles, activity.high, strict=True)
+    return Blob.of(
+        "".join(f"{toggles / cycles:.5g} {high / cycles:.5g}\n" for toggles, high in pairs)
+    )
