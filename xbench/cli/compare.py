@@ -33,6 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--junit", type=Path, metavar="FILE", help="also write JUnit XML to this file")
     add("--fmax-percent", type=percentage, metavar="N", help="the loss that is allowed (5)")
     add("--area-percent", type=percentage, metavar="N", help="the growth that is allowed (5)")
+    add("--energy-percent", type=percentage, metavar="N", help="likewise, for ASIC energy (5)")
     add("--only", choices=("sim", "impl"), help="compare only this half")
     add_store_options(parser)
 
@@ -52,7 +53,7 @@ def run(args: Namespace) -> int:
             f"there is no store at {display_path(folder)}. "
             "Run xbench first, or name the store with --results."
         )
-    given = {"fmax_percent": args.fmax_percent, "area_percent": args.area_percent}
+    given = {key: getattr(args, key) for key in ("fmax_percent", "area_percent", "energy_percent")}
     limits = load_limits().model_copy(update={k: v for k, v in given.items() if v is not None})
     base, head = read_baseline(args.base, folder), read_store(folder)
     wanted = _selection(args, [*base, *head])

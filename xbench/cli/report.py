@@ -1,5 +1,6 @@
 """`xbench report`: print tables, or write the plots and the page."""
 
+import gc
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -49,10 +50,14 @@ def run(args: Namespace) -> int:
         print("\n".join(f"{name:<{width}}  {each.summary}" for name, each in table_kinds().items()))
         return 0
     _check(args)
+    # Records and rows hold no cycles, and searching them for some takes a third of the time.
+    gc.disable()
     names = list(table_kinds()) if "all" in args.table else args.table or DEFAULT_TABLES
     kinds = [table_kind(name) for name in names]
     store = open_store(args)
     view = _view(args, store)
+    if not args.table and any(platform.corner for platform in view.study.platforms):
+        kinds.append(table_kind("asic"))
     if args.table or args.format or not args.plots:
         tables = {kind.name: kind.build(view) for kind in kinds}
         sys.stdout.write(render(tables, args.format or ("json" if args.json else "text")))
@@ -98,6 +103,9 @@ def _publish(args: Namespace, view: "View", store: "Store") -> None:
 
     from ..report.folder import write_report
 
+    gc.freeze()
+    gc.set_threshold(20_000)
+    gc.enable()
     folder = args.out or store.folder / "report"
     written = write_report(view, folder, args.plot_format)
     page = display_path(folder / "index.html")

@@ -9,6 +9,7 @@ from ..report.wording import excess, listed
 from ..store.results import Results
 from .change import Change, Comparison, place_of
 from .cycles import compare_cycles, compare_outcomes, outcome_word
+from .energy import compare_energy
 from .figures import FMAX, compare_figures, like_samples
 from .limits import Limits
 from .noise import chance_factor
@@ -64,8 +65,12 @@ def _compare_pair(base: Results, head: Results, limits: Limits, notes: _Notes) -
     yield from compare_cycles(old, new)
     if new.kind != "implementation":
         return
-    for aspect in ("device", "tool"):
-        was, now = getattr(old, aspect), getattr(new, aspect)
+    aspects = {
+        "device": (old.device, new.device),
+        "tool": (old.tool, new.tool),
+        "library": (old.versions.get("library"), new.versions.get("library")),
+    }
+    for aspect, (was, now) in aspects.items():
         if was != now:
             detail = "Fmax and area are not compared"
             yield Change(*place_of(new), aspect, "unlike", was, now, detail=detail)
@@ -79,6 +84,7 @@ def _compare_pair(base: Results, head: Results, limits: Limits, notes: _Notes) -
     if rule := _plain_rule(before, after, limits):
         notes.add(rule, new)
     yield from compare_figures(before, after, limits)
+    yield from compare_energy(before, after, limits)
 
 
 def _plain_rule(base: list[Record], head: list[Record], limits: Limits) -> str | None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from statistics import geometric_mean
 
+from ..metrics.energy import LOW_FREQUENCY
 from ..metrics.spread import settings_of, values_of
 from ..model.flow import STOCK
 from ..model.record import Record
@@ -44,7 +45,9 @@ def _by_settings(results: Results) -> dict[tuple[str, float | None] | None, list
 
 def compare_figures(base: list[Record], head: list[Record], limits: Limits) -> Iterator[Change]:
     variant, target = place_of(head[0])
-    for metric in dict.fromkeys((FMAX, head[0].area_metric, *COSTS)):
+    # The low frequency follows from the cycles, and falls as the design gets better.
+    speed = [FMAX] * (head[0].corner != LOW_FREQUENCY)
+    for metric in dict.fromkeys((*speed, head[0].area_metric, *COSTS)):
         before, after = values_of(base, metric), values_of(head, metric)
         if before and after:
             limit = limits.fmax_percent if metric == FMAX else limits.area_percent

@@ -12,6 +12,7 @@ class Limits(Settings):
 
     fmax_percent: NonNegativeFloat = 5.0
     area_percent: NonNegativeFloat = 5.0
+    energy_percent: NonNegativeFloat = 5.0
 
 
 def load_limits() -> Limits:

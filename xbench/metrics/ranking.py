@@ -17,14 +17,16 @@ class Ranked(NamedTuple):
 
 
 def within(build: Build, area_limit: int | None) -> bool:
-    """An unknown area is not known to be within a limit."""
-    return area_limit is None or (build.area is not None and build.area <= area_limit)
+    """An unknown area is not known to be within a limit. A limit is for FPGAs alone."""
+    if area_limit is None or build.record.corner:
+        return True
+    return build.area is not None and build.area <= area_limit
 
 
 def rank(builds: Iterable[Build], score: Score, area_limit: int | None = None) -> list[Ranked]:
     """Highest score first. Equal scores share a rank, and the next rank is skipped: 1, 2, 2, 4."""
     eligible = [build for build in builds if build.rankable and within(build, area_limit)]
-    if len({build.platform for build in eligible}) > 1:
+    if len({build.platform._replace(corner="") for build in eligible}) > 1:
         raise ValueError("builds of different platforms cannot share a ranking")
     scored = [(value, build) for build in eligible if (value := score(build))]
     # Rounding keeps the order of a tie from hanging on the last bit of a division.

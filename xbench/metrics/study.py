@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple, Self
 
+from ..model.flow import STOCK
 from ..model.outcome import Timing
 from ..model.record import About, Record
 from ..store.results import Results
@@ -122,6 +123,13 @@ class Build:
         )
 
     @property
+    def netlist_unchecked(self) -> bool:
+        """Settings other than the stock ones made it, and no harness has run on the result."""
+        record = self.record
+        unusual = record.trial is not None and record.trial.strategy != STOCK
+        return unusual and self.circuit is not None and not (record.verified or record.fault)
+
+    @property
     def imported(self) -> bool:
         """Its sources are unknown."""
         return self.record.basis == "imported" or self.record.digest.startswith("imported-")
@@ -205,6 +213,11 @@ class Study:
             found.setdefault(build.platform, []).append(build)
         order = sorted(found, key=lambda platform: (platform.basis == "imported", platform))
         return {platform: found[platform] for platform in order}
+
+    @cached_property
+    def fpga_platforms(self) -> dict[Platform, list[Build]]:
+        """Without the corners of cell libraries, which have tables and plots of their own."""
+        return {place: builds for place, builds in self.platforms.items() if not place.corner}
 
     @cached_property
     def distinct_circuits(self) -> list[Circuit]:

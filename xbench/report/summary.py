@@ -8,11 +8,14 @@ from ..metrics.study import Build, Circuit, Study
 from ..metrics.throughput import LONG, Case, size_order
 from ..store.results import Results
 from . import columns as c
+from .asic_summary import summary_tables
 from .formats.json import plain_rows
 from .formats.text import aligned
 from .sheet import notes_of, sheets_of
 from .table import Cell, Column, ColumnKind, Row, Table
+from .tables.asic import TABLE as ASIC
 from .tables.cycles import TABLE as CYCLES
+from .tables.energy import TABLE as ENERGY
 from .tables.implementation import TABLE as IMPLEMENTATION
 from .tables.throughput import TABLE as THROUGHPUT
 from .view import View
@@ -26,7 +29,8 @@ def summarize(results: Sequence[Results], as_json: bool) -> str:
         return json.dumps(_as_data(view), indent=1)
     study = view.study
     built = {build.circuit for build in study.builds}
-    blocks = [_builds(builds) for builds in study.platforms.values()]
+    blocks = [_builds(builds) for builds in study.fpga_platforms.values()]
+    blocks += summary_tables(study.builds)
     if unbuilt := [circuit for circuit in study.circuits if circuit not in built]:
         blocks.append(_circuits(unbuilt))
     notes = dict.fromkeys(note for table in blocks for note in notes_of(table))
@@ -35,7 +39,8 @@ def summarize(results: Sequence[Results], as_json: bool) -> str:
 
 
 def _as_data(view: View) -> dict[str, object]:
-    tables = (IMPLEMENTATION, THROUGHPUT, CYCLES)
+    tables = [IMPLEMENTATION, THROUGHPUT, CYCLES]
+    tables += [ASIC, ENERGY] * any(platform.corner for platform in view.study.platforms)
     data: dict[str, object] = {kind.name: plain_rows(kind.build(view)) for kind in tables}
     return data | {"verification": _verdicts(view.study)}
 

@@ -71,7 +71,7 @@ class View:
     def reference_platform(self) -> Platform | None:
         """The one that the settings name by device or target, else the one with most variants."""
         wanted = self.settings.reference_device
-        platforms = self.whole.platforms
+        platforms = self.whole.fpga_platforms
         if wanted:
             names = {name for build in self.whole.builds for name in _place_names(build)}
             chosen = choose("reference device", [wanted], names) or frozenset()

@@ -44,17 +44,19 @@ def imported(
     metrics: dict[str, Figure],
     timings: tuple[Timing, ...],
     area_metric: str,
+    corner: str = "",
 ) -> Imported:
     """The row holds its own cycles and has a target of its own, so it never meets a user's run."""
     variant, target = entry.name("variant"), f"imported-{device}-{tool}"
     versions = {tool: entry.text("version")} if entry.text("version") else {}
     values = {name: each.value for name, each in metrics.items()}
-    series = fingerprint(target, versions, values, timings)[:16]
+    series = fingerprint(target + corner, versions, values, timings)[:16]
     digest = f"imported-{fingerprint(timings)[:8]}"
     record = Record(
         kind="implementation",
         variant=variant,
         target=target,
+        corner=corner,
         digest=digest,
         series=series,
         device=device,
@@ -66,5 +68,7 @@ def imported(
         timings=timings,
         details={"imported from": f"{entry.sheet.path.name}, line {entry.line}"},
     )
-    pointer = Pointer(variant=variant, target=target, digest=digest, series=series, about=about)
+    pointer = Pointer(
+        variant=variant, target=target, corner=corner, digest=digest, series=series, about=about
+    )
     return Imported(record, pointer)

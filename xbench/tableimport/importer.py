@@ -33,7 +33,7 @@ def import_table(path: Path, store: Store) -> str:
     sheet = _open(path)
     form = _form_of(sheet)
     rows = _read_all(sheet, form)
-    before = [store.pointer(row.pointer.variant, row.pointer.target) for row in rows]
+    before = [store.pointer(*_identity(row)) for row in rows]
     # Reports show only what a pointer names, so a disk that fills up with records shows nothing.
     for row in rows:
         store.add(row.record)
@@ -46,6 +46,10 @@ def import_table(path: Path, store: Store) -> str:
         f"{display_path(path)}: {counted(len(rows), 'row')} of {variants}; "
         f"{new} new, {len(rows) - new - same} changed, {same} already stored."
     ) + _unused_columns(sheet, form)
+
+
+def _identity(row: Imported) -> tuple[str, str, str]:
+    return (row.pointer.variant, row.pointer.target, row.pointer.corner)
 
 
 def _forms() -> list[Form]:
@@ -87,16 +91,16 @@ def _form_of(sheet: Spreadsheet) -> Form:
 
 def _read_all(sheet: Spreadsheet, form: Form) -> list[Imported]:
     _unify_letter_case(sheet)
-    found: dict[tuple[str, str], tuple[int, Imported]] = {}
+    found: dict[tuple[str, str, str], tuple[int, Imported]] = {}
     problems = []
     for entry in sheet.entries:
         try:
             row = form.read(entry)
-            identity = (row.pointer.variant, row.pointer.target)
-            line, first = found.setdefault(identity, (entry.line, row))
+            line, first = found.setdefault(_identity(row), (entry.line, row))
             if first.pointer != row.pointer:
+                place = "corner and library" if row.pointer.corner else "device and tool"
                 raise entry.problem(
-                    f"line {line} gives other figures for the same variant, device and tool. "
+                    f"line {line} gives other figures for the same variant, {place}. "
                     "Delete one, or rename it."
                 )
         except InputError as problem:
@@ -110,7 +114,7 @@ def _read_all(sheet: Spreadsheet, form: Form) -> list[Imported]:
 
 def _unify_letter_case(sheet: Spreadsheet) -> None:
     """A device typed in two ways would split its ranking; the first spelling stands."""
-    for column in ("device", "tool", "algorithm"):
+    for column in ("device", "library", "tool", "algorithm"):
         spellings: dict[str, str] = {}
         for _, cells in sheet.lines:
             if column in cells:

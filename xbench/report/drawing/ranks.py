@@ -19,6 +19,7 @@ def rank_chart(
     subtitle: str,
     columns: dict[str, list[Ranked]],
     notes: list[str],
+    units: Sequence[str] = (),
 ) -> Chart:
     """Each column lists the algorithms in its order, with their rank: ties stand apart."""
     shown = [ranked[:DISTINCT] for ranked in columns.values()]
@@ -48,7 +49,8 @@ def rank_chart(
         ys = [path[column][0] if column in path else float("nan") for column in range(len(shown))]
         axes.plot(ys, color=look.colour, linestyle=look.dashes, linewidth=2.6 if reference else 1.1)
         marks = [
-            (column, row, _words(each), each.build.record) for column, (row, each) in path.items()
+            (column, row, _words(each, units[column] if units else "Mbit/s"), each.build.record)
+            for column, (row, each) in path.items()
         ]
         chart.mark(axes, marks, look.marker(6), reference=reference)
         for column, (row, each) in path.items():
@@ -72,5 +74,5 @@ def _side_label(ranked: Ranked) -> str:
     return f"{ranked.rank}. {label(about.algorithm, about.reference_design, 24)}"
 
 
-def _words(ranked: Ranked) -> str:
-    return f"{named(ranked.build)}: rank {ranked.rank}, {number(ranked.score, 1)} Mbit/s"
+def _words(ranked: Ranked, unit: str) -> str:
+    return f"{named(ranked.build)}: rank {ranked.rank}, {number(ranked.score, 1)} {unit}"

@@ -53,7 +53,7 @@ def _chart(view: View, pair: tuple[Platform, Platform]) -> Chart | None:
 
 
 def _draw(view: View) -> Iterator[Chart]:
-    for own, other in permutations(view.study.platforms, 2):
+    for own, other in permutations(view.study.fpga_platforms, 2):
         alike = (own.device.casefold(), own.area_metric, own.corner) == (
             other.device.casefold(),
             other.area_metric,

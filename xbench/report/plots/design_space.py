@@ -26,7 +26,8 @@ def _name_points(axes: Axes, marks: dict[Build, subjects.Mark]) -> None:
     """By the ends in which the names differ, above or below, wherever that covers no other."""
     if len(marks) > _MOST_NAMED:
         return
-    shared = re.match(r".*[-_ ]|", commonprefix([build.variant for build in marks]))
+    names = [build.variant for build in marks]
+    shared = re.match(r".*[-_ ]|", commonprefix(names))  # noqa: RUF071 (these are no paths)
     to_inches = axes.transData + axes.figure.dpi_scale_trans.inverted()
     places = {build: to_inches.transform(mark[:2]) for build, mark in marks.items()}
     taken = [Bbox.from_bounds(x - 0.04, y - 0.04, 0.08, 0.08) for x, y in places.values()]
@@ -38,7 +39,8 @@ def _name_points(axes: Axes, marks: dict[Build, subjects.Mark]) -> None:
             if not box.count_overlaps(taken):
                 taken.append(box)
                 style = {"ha": "center", "va": "center_baseline", "size": 6.8, "color": GREY}
-                axes.text(*to_inches.inverted().transform((x, y + rise)), name, style)
+                area, mbps = to_inches.inverted().transform((x, y + rise))
+                axes.text(area, mbps, name, style)
                 break
 
 
@@ -81,7 +83,7 @@ def _chart(view: View, platform: Platform, builds: list[Build], case: Case) -> C
 
 
 def _draw(view: View) -> Iterator[Chart]:
-    for platform, builds in view.study.platforms.items():
+    for platform, builds in view.study.fpga_platforms.items():
         for case in subjects.main_cases(view, builds):
             if placed := [build for build in builds if build.area and build.mbps(case)]:
                 yield _chart(view, platform, placed, case)

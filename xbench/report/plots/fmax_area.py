@@ -45,7 +45,7 @@ def _chart(view: View, platform: Platform, builds: list[Build]) -> Chart:
 
 
 def _draw(view: View) -> Iterator[Chart]:
-    for platform, builds in view.study.platforms.items():
+    for platform, builds in view.study.fpga_platforms.items():
         if plain := [each for each in builds if each.area and each.fmax_mhz and not each.circuit]:
             yield _chart(view, platform, plain)
 

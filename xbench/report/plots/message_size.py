@@ -62,7 +62,7 @@ def _chart(view: View, platform: Platform, builds: list[Build], longest: Case) -
 
 
 def _draw(view: View) -> Iterator[Chart]:
-    for platform, builds in view.study.platforms.items():
+    for platform, builds in view.study.fpga_platforms.items():
         for case in subjects.main_cases(view, builds):
             if chart := _chart(view, platform, builds, case):
                 yield chart

@@ -16,7 +16,7 @@ def _draw(view: View) -> Iterator[Chart]:
     for case in subjects.main_cases(view, view.study.builds):
         columns = {
             names[platform]: ranked
-            for platform, builds in view.study.platforms.items()
+            for platform, builds in view.study.fpga_platforms.items()
             if len(ranked := rank_by_throughput(builds, case, view.settings.area_limit)) > 1
         }
         if len(columns) > 1:

@@ -44,7 +44,7 @@ def _chart(view: View, platform: Platform, builds: list[Build], case: Case) -> C
 
 
 def _draw(view: View) -> Iterator[Chart]:
-    for platform, builds in view.study.platforms.items():
+    for platform, builds in view.study.fpga_platforms.items():
         for index, case in enumerate(subjects.headline_cases(view, builds)):
             wanted = view.workloads or index == 0 or case.workload not in _SELDOM
             if wanted and (chart := _chart(view, platform, builds, case)):

@@ -26,7 +26,7 @@ def _build(view: View) -> Table:
     rows: list[Row] = []
     notes = ["Each figure is divided by that of the same circuit on the reference device."]
     reference = view.reference_platform
-    for platform, builds in view.study.platforms.items():
+    for platform, builds in view.study.fpga_platforms.items():
         if reference is None or platform == reference:
             continue
         section = f"{platform_name(platform)}, over {platform_name(reference)}"
@@ -42,7 +42,7 @@ def _build(view: View) -> Table:
         if len(pairs) > 1 and any(means.values()):
             written = ", ".join(f"{name} {number(mean, 2)}" for name, mean in means.items() if mean)
             notes.append(f"Geometric means for {platform_name(platform)}: {written}.")
-    if any(platform.area_metric != "luts" for platform in view.whole.platforms):
+    if any(platform.area_metric != "luts" for platform in view.whole.fpga_platforms):
         notes.append("A device that counts its area in another measure uses that for LUTs.")
     return Table("Ratios across devices", _COLUMNS, rows, notes)
 

@@ -23,7 +23,7 @@ _COLUMNS = (
 
 
 def _build(view: View) -> Table:
-    found = list(rankings.each_ranking(view))
+    found = [each for each in rankings.each_ranking(view) if not each.platform.corner]
     names = platform_names({platform for platform, _, _ in found})
     found.sort(key=lambda ranking: ranking.order)
     rows = []

@@ -11,7 +11,7 @@ from ..spreadsheet import Entry
 MAX_MHZ = 20_000
 
 _COUNTS = ("luts", "ffs", "les", "brams", "dsps", "bus_bits", "random_bits_per_block")
-_WORDS = ("algorithm", "version", "language", "description", "reference")
+WORDS = ("algorithm", "version", "language", "description", "reference")
 _BLOCKS = tuple(f"{workload}_block_bits" for workload in ("pt", "ad", "ct", "hash"))
 _REQUIRED = ("variant", "device", "tool", "fmax_mhz")
 # The long cycles of a combined workload follow from its parts, so they have no column.
@@ -24,10 +24,15 @@ _USUAL_CYCLES = tuple(
     for size in (LONG, 1536, 64, 16)
     if _CYCLES.fullmatch(column := f"{workload}_{size}_cycles")
 )
+CYCLE_COLUMNS = (*_BLOCKS, *_USUAL_CYCLES)
+
+
+def reads_cycles(column: str) -> bool:
+    return column in _BLOCKS or bool(_CYCLES.fullmatch(column))
 
 
 def _reads(column: str) -> bool:
-    return column in (*_REQUIRED, *_COUNTS, *_WORDS, *_BLOCKS) or bool(_CYCLES.fullmatch(column))
+    return column in (*_REQUIRED, *_COUNTS, *WORDS) or reads_cycles(column)
 
 
 def _timing(entry: Entry, column: str, blocks: dict[str, int | None]) -> Timing | None:
@@ -55,32 +60,40 @@ def _timing(entry: Entry, column: str, blocks: dict[str, int | None]) -> Timing 
     )
 
 
-def _read(entry: Entry) -> Imported:
-    variant, device, tool = map(entry.name, ("variant", "device", "tool"))
-    counts = {name: entry.count(name) for name in _COUNTS}
-    metrics = {name: figure(entry, name, n) for name, n in counts.items() if n is not None}
-    if fmax := entry.positive("fmax_mhz", most=MAX_MHZ):
-        metrics["fmax_mhz"] = figure(entry, "fmax_mhz", fmax, "MHz")
+def timings_of(entry: Entry) -> tuple[Timing, ...]:
     blocks = {column: entry.count(column, least=1) for column in _BLOCKS}
     timings = list(filter(None, (_timing(entry, column, blocks) for column in entry.cells)))
     timings.sort(key=lambda each: (each.key, case_order(Case(each.workload, each.size))))
-    if not (metrics or timings):
-        raise entry.problem("it has no figure. Fill some in, or delete the row.")
-    about = About(
-        algorithm=entry.text("algorithm") or variant,
+    return tuple(timings)
+
+
+def about_of(entry: Entry) -> About:
+    return About(
+        algorithm=entry.text("algorithm") or entry.name("variant"),
         description=entry.text("description"),
         languages=tuple(filter(None, re.split(r"\s*[,/+]\s*", entry.text("language")))),
         reference_design=entry.flag("reference"),
     )
+
+
+def _read(entry: Entry) -> Imported:
+    _, device, tool = map(entry.name, ("variant", "device", "tool"))
+    counts = {name: entry.count(name) for name in _COUNTS}
+    metrics = {name: figure(entry, name, n) for name, n in counts.items() if n is not None}
+    if fmax := entry.positive("fmax_mhz", most=MAX_MHZ):
+        metrics["fmax_mhz"] = figure(entry, "fmax_mhz", fmax, "MHz")
+    timings = timings_of(entry)
+    if not (metrics or timings):
+        raise entry.problem("it has no figure. Fill some in, or delete the row.")
     return imported(
         entry,
-        about,
+        about_of(entry),
         device=device,
         tool=tool,
         metrics=metrics,
-        timings=tuple(timings),
+        timings=timings,
         area_metric="les" if "les" in metrics else "luts",
     )
 
 
-FORM = Form(_REQUIRED, (*_COUNTS, *_WORDS, *_BLOCKS, *_USUAL_CYCLES), _reads, _read)
+FORM = Form(_REQUIRED, (*_COUNTS, *WORDS, *CYCLE_COLUMNS), _reads, _read)

@@ -1,0 +1,118 @@
+"""The corners of each cell library: speed, power and energy against area, and the ranks."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from ...metrics import energy as e
+from ...metrics.study import Build, Platform
+from ...metrics.throughput import Case
+from ..asic import caveats
+from ..drawing import subjects
+from ..drawing.chart import Chart, Entry, PlotKind, reference_note
+from ..drawing.looks import DISTINCT, GREY, looks_of
+from ..drawing.ranks import rank_chart
+from ..drawing.scales import log_span, make_logarithmic
+from ..view import View
+from ..wording import case_name, number, platform_name
+
+_LETTERS = dict(zip(e.CORNERS, "BASF", strict=True))
+_MOST_LETTERED = 24
+
+
+class Scale(NamedTuple):
+    name: str
+    unit: str
+    of: Callable[[Build], float | None]
+
+
+def _scatter(
+    view: View, platform: Platform, builds: list[Build], x: Scale, y: Scale, case: Case | None
+) -> Iterator[Chart]:
+    """A line joins the corners of one variant."""
+    placed = {build: (x.of(build) or 0, y.of(build) or 0) for build in builds}
+    placed = {build: place for build, place in placed.items() if all(place)}
+    algorithms = list(dict.fromkeys(build.about.algorithm for build in placed))
+    names, cut = subjects.capped(algorithms, DISTINCT, "first")
+    placed = {build: place for build, place in placed.items() if build.about.algorithm in names}
+    if not placed:
+        return
+    lettered = len(placed) <= _MOST_LETTERED
+    shown = [corner for corner in e.CORNERS if any(b.record.corner == corner for b in placed)]
+    key = ", ".join(f"{_LETTERS[name]} {name}" if lettered else name for name in shown)
+    notes = [f"A line joins one variant's corners: {key}.", *cut]
+    chart = Chart(
+        [f"{y.name}-{x.name}", *subjects.place_words(platform), *([case.workload] if case else [])],
+        f"{y.name.capitalize()} against {x.name}" + (f": {case_name(case)}" if case else ""),
+        platform_name(platform),
+        notes + caveats(placed) + reference_note(list(placed)),
+        Chart.height_for(len(names)),
+    )
+    looks = looks_of(view.whole)
+    axes = chart.axes(right=chart.legend([Entry(looks[name], name) for name in names]))
+    axes.set(xlabel=f"{x.name.capitalize()} ({x.unit})", ylabel=f"{y.name.capitalize()} ({y.unit})")
+    for variant in dict.fromkeys(build.variant for build in placed):
+        own = sorted((b for b in placed if b.variant == variant), key=lambda build: placed[build])
+        look = looks[own[0].about.algorithm]
+        marks = [(*placed[build], _words(build, x, y), build.record) for build in own]
+        style = look.marker(6) | {"linestyle": "solid", "linewidth": 0.7}
+        chart.mark(axes, marks, style, reference=own[0].about.reference_design)
+    make_logarithmic(axes.xaxis, log_span((point.x for point in chart.points), 0.1))
+    make_logarithmic(axes.yaxis, log_span(point.y for point in chart.points))
+    # Corners often share a netlist, and then a label.
+    labels: dict[tuple[float, float], str] = {}
+    for build, place in placed.items() if lettered else ():
+        x_dots, y_dots = axes.transData.transform(place)
+        near = (p for p in labels if max(abs(axes.transData.transform(p) - (x_dots, y_dots))) < 11)
+        spot = next(near, place)
+        labels[spot] = labels.get(spot, "") + _LETTERS.get(build.record.corner, "")
+    for spot, letters in labels.items():
+        axes.annotate(letters, spot, (-5, 5), textcoords="offset points", ha="right", color=GREY)
+    axes.grid()
+    yield chart
+
+
+def _words(build: Build, *scales: Scale) -> str:
+    figures = ", ".join(f"{number(scale.of(build) or 0, 1)} {scale.unit}" for scale in scales)
+    return f"{subjects.named(build)}, {build.record.corner}: {figures}"
+
+
+def _by_message(view: View, platform: Platform, builds: list[Build], case: Case) -> Iterator[Chart]:
+    area = Scale("area", "µm²", lambda build: build.area)
+    throughput = Scale("throughput", "Mbit/s", lambda build: build.mbps(case))
+    power = Scale("power", "mW", lambda build: e.power(build, case))
+    energy = Scale("energy", "pJ per bit", lambda build: e.energy_per_bit(build, case))
+    yield from _scatter(view, platform, _at_speed(builds), area, throughput, case)
+    yield from _scatter(view, platform, _at_speed(builds), power, throughput, case)
+    yield from _scatter(view, platform, builds, area, energy, case)
+    rankings = {each: ranked for each in e.MEASURES if (ranked := e.rank_by(builds, each, case))}
+    if len(rankings) > 1 and max(map(len, rankings.values())) > 1:
+        yield rank_chart(
+            view,
+            ["asic-ranks", *subjects.place_words(platform), case.workload],
+            f"Ranks by each measure: {case_name(case)}",
+            platform_name(platform),
+            {measure.name: ranked for measure, ranked in rankings.items()},
+            ["Each algorithm's best variant and corner.", *caveats(builds)],
+            units=[measure.unit for measure in rankings],
+        )
+
+
+def _at_speed(builds: list[Build]) -> list[Build]:
+    """The low frequency is chosen for one throughput, and says nothing of speed."""
+    return [build for build in builds if build.record.corner != e.LOW_FREQUENCY]
+
+
+def _draw(view: View) -> Iterator[Chart]:
+    for platform, builds in e.libraries(view.study.builds).items():
+        rankable = [build for build in builds if build.rankable]
+        for case in subjects.main_cases(view, rankable):
+            yield from _by_message(view, platform, rankable, case)
+        plain = [build for build in _at_speed(builds) if build.fmax_mhz and not build.circuit]
+        area = Scale("area", "µm²", lambda build: build.area)
+        period = Scale("period", "ns", lambda build: build.record.value("period_ns"))
+        power = Scale("power", "mW", lambda build: build.record.value("power_mw"))
+        for scale in (period, power):
+            yield from _scatter(view, platform, plain, area, scale, None)
+
+
+PLOT = PlotKind("ASIC corners", 65, _draw)
