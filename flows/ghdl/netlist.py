@@ -20,6 +20,9 @@ _SIGNED_REMAINDER = re.compile(
     rf"^  assign ({NAME}) = ([^%\s]+ ?) % ([^;]+); // s(mod|rem)$", re.MULTILINE
 )
 _SIGNED_EXTREME = re.compile(rf"^  ({NAME}) <= (.+) when (\$signed.+) else (.+);$", re.MULTILINE)
+_ONE_HOT_CASE = re.compile(
+    rf"^    case \(({NAME})\)\n((?:      \d+'b0*10*: .*\n){{2,}})(?=      default:)", re.MULTILINE
+)
 _SIGNAL_WITH_INITIAL = re.compile(
     rf"^  always @\*\n    ({NAME}) = (.+); // \(isignal\)\n  initial\n    \1 <?= (.+);$", re.M
 )
@@ -78,7 +81,7 @@ def rename_modules(verilog: str, names: dict[str, str]) -> str:
 def repaired(module: Module) -> str:
     text = _SIGNED_REMAINDER.sub(_signed_remainder, module.text)
     text = _SIGNED_EXTREME.sub(r"  assign \1 = \3 ? \2 : \4;", text)
-    return _signals_as_wires(text)
+    return _signals_as_wires(_ONE_HOT_CASE.sub(_parallel_case, text))
 
 
 def untranslated(verilog: str) -> str | None:
@@ -98,6 +101,17 @@ def _signed_remainder(match: re.Match[str]) -> str:
         return f"  assign {result} = {remainder};"
     differ = f"({left} < 0) != ({right} < 0) && {remainder} != 0"
     return f"  assign {result} = {differ} ? {remainder} + {right} : {remainder};"
+
+
+def _parallel_case(match: re.Match[str]) -> str:
+    """GHDL compares the whole one-hot selector in every branch, though one bit tells.
+
+    Synthesis cannot know that, so the comparisons would cost area, and minutes of C++ compiling.
+    """
+    branches = re.sub(
+        r"(?m)^      \d+'b0*1(0*):", lambda bits: f"      {match[1]}[{len(bits[1])}]:", match[2]
+    )
+    return f"    (* parallel_case *) case (1'b1)\n{branches}"
 
 
 def _signals_as_wires(text: str) -> str:

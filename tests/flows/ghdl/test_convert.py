@@ -126,6 +126,8 @@ def test_a_latch_is_named_with_its_line():
     assert fault.value.status == "latch"
 
 
+SELECTION = """with std_logic_vector(a) select chosen <= x"9" when x"0" | x"7",
+    std_logic_vector(b) when x"3", x"5" when x"C", not std_logic_vector(b) when others;"""
 OPERATIONS = [
     *(f"std_logic_vector(a {sign} b)" for sign in ("+", "-", "/", "mod", "rem")),
     *(f"std_logic_vector(unsigned(a) {sign} unsigned(b))" for sign in ("/", "mod")),
@@ -133,6 +135,7 @@ OPERATIONS = [
     "std_logic_vector(shift_right(a, i))",
     *(f"std_logic_vector(rotate_{way}(unsigned(a), i))" for way in ("left", "right")),
     "std_logic_vector(abs a)",
+    "chosen",
     "std_logic_vector(resize(shift_right(a * b, 4), 4))",
     "std_logic_vector(to_signed(to_integer(a) mod 3, 4))",
     "std_logic_vector(to_signed(to_integer(a) mod 4, 4))",
@@ -147,11 +150,21 @@ def test_converted_operations_agree_with_the_simulated_vhdl(need, tmp_path):
     need("iverilog")
     bits = 4 * len(OPERATIONS)
     ports = f"a, b : in signed(3 downto 0); q : out std_logic_vector({bits - 1} downto 0)"
-    body = "i <= to_integer(unsigned(b(1 downto 0))); both <= a & b;\n" + "\n".join(
-        f"q({4 * n + 3} downto {4 * n}) <= {operation};" for n, operation in enumerate(OPERATIONS)
+    body = (
+        "i <= to_integer(unsigned(b(1 downto 0))); both <= a & b;\n"
+        + SELECTION
+        + "\n".join(
+            f"q({4 * n + 3} downto {4 * n}) <= {operation};"
+            for n, operation in enumerate(OPERATIONS)
+        )
     )
     top = entity(
-        "top", ports, body, "", "signal i : natural range 0 to 3; signal both : signed(7 downto 0);"
+        "top",
+        ports,
+        body,
+        "",
+        "signal i : natural range 0 to 3; signal both : signed(7 downto 0);"
+        "signal chosen : std_logic_vector(3 downto 0);",
     )
     bench = entity(
         "bench",
