@@ -6,11 +6,21 @@ from pathlib import Path
 
 from xbench.api import Installation, Tool, ToolSettings, WarmUp, find_program
 
-FLAGS = ("-std=c++17", "-O1", "-g0", "-s", "-w", "-DNDEBUG", "-DCXXRTL_NDEBUG")
+FLAGS = (
+    *("-std=c++17", "-O1", "-g0", "-s", "-w", "-DNDEBUG", "-DCXXRTL_NDEBUG"),
+    # A concatenation nests one template per part.
+    "-ftemplate-depth=20000",
+    # A model is one huge function, in which GCC's alias analysis would take most of the time.
+    "--param=sccvn-max-alias-queries-per-access=20",
+    "--param=dse-max-alias-queries-per-store=8",
+)
+_CLANG_FLAGS = ("-fbracket-depth=4096",)
 
 
 def _find(settings: ToolSettings) -> Installation | None:
     found = find_program(settings, "c++", "g++", "clang++")
+    if found and "clang" in Path(found.argv[0]).resolve().name:
+        return found.model_copy(update={"argv": (*found.argv, *_CLANG_FLAGS)})
     return found if found or settings.path else _zig(settings)
 
 
@@ -26,7 +36,7 @@ def _zig(settings: ToolSettings) -> Installation | None:
     chosen = {**os.environ, **settings.env}.get("ZIG_GLOBAL_CACHE_DIR")
     cache = Path(chosen or user_cache_dir("zig", appauthor=False)).absolute()
     return Installation(
-        argv=(str(Path(spec.origin).with_name("zig")), "c++", "-mcpu=baseline"),
+        argv=(str(Path(spec.origin).with_name("zig")), "c++", "-mcpu=baseline", *_CLANG_FLAGS),
         version=f"{version}+zig",
         # Only its libraries are worth keeping; a design's objects go with the step's folder.
         env={"ZIG_GLOBAL_CACHE_DIR": str(cache), "ZIG_LOCAL_CACHE_DIR": "zig-cache"},

@@ -1,5 +1,6 @@
 """Builds a bench into a program, and runs it."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
@@ -30,6 +31,8 @@ from .compiler import COMPILER, FLAGS
 
 _TEMPLATES = Templates(__file__, mangled=lambda name: "p_" + name.replace("_", "__"))
 _PROGRAM = "simulation"
+_STATE = re.compile(r"^\t(?:wire|memory)<\d+> (\w+)", re.MULTILINE)
+"""The model's members that hold state. Those that are ports have a comment in front."""
 _UNSETTLED = 4
 """The program's exit code for logic that oscillates."""
 
@@ -44,6 +47,7 @@ _POWER_UPS = (
 class Program(Simulation):
     executable: Blob
     logs: tuple[str, ...]
+    registers: tuple[str, ...]
 
     def run(
         self, name: str, streams: Mapping[str, Blob], power_ups: Sequence[PowerUp]
@@ -55,15 +59,14 @@ class Program(Simulation):
                 tool=built_program(_PROGRAM),
                 args=tuple(map(_argument, power_ups)),
                 inputs={_PROGRAM: self.executable, **files},
-                outputs=("*.log", "registers.txt", WAVEFORM),
+                outputs=("*.log", WAVEFORM),
                 diagnose=_diagnose_run,
             )
         )
-        registers = tuple(result.output("registers.txt").text().splitlines())
         return [
             Recording(
                 logs={log: result.output(f"{log}.{number}.log").text() for log in self.logs},
-                registers=registers,
+                registers=self.registers,
                 waveform=result.outputs.get(WAVEFORM),
             )
             for number in range(len(power_ups))
@@ -88,8 +91,13 @@ class Cxxrtl(Simulator):
                 diagnose=frontend.diagnose,
             )
         )
+        members = _STATE.findall(model.output("model.cpp").text())
         shell = _TEMPLATES.render(
-            "shell.cpp.j2", bench=bench, waveform=waveform and WAVEFORM, unsettled=_UNSETTLED
+            "shell.cpp.j2",
+            bench=bench,
+            registers=members,
+            waveform=waveform and WAVEFORM,
+            unsettled=_UNSETTLED,
         )
         compiled = yield from run(
             Step(
@@ -101,11 +109,20 @@ class Cxxrtl(Simulator):
             )
         )
         return Program(
-            power_ups=_POWER_UPS, executable=compiled.output(_PROGRAM), logs=tuple(bench.logs)
+            power_ups=_POWER_UPS,
+            executable=compiled.output(_PROGRAM),
+            logs=tuple(bench.logs),
+            registers=tuple(map(_hdl_name, members)),
         )
 
 
 SIMULATOR = Cxxrtl()
+
+
+def _hdl_name(member: str) -> str:
+    """`p_core_2e_round__count` is `core.round_count`."""
+    name = member.removeprefix("memory_")[2:]
+    return re.sub(r"_([0-9a-f]{2})?_", lambda code: chr(int(code[1] or "5f", 16)), name)
 
 
 def _argument(power_up: PowerUp) -> str:
@@ -133,4 +150,6 @@ def _runtime_headers(home: Path | None) -> dict[str, Blob]:
             stage="model",
         )
     names = ("cxxrtl/cxxrtl.h", "cxxrtl/cxxrtl_vcd.h", "cxxrtl/capi/cxxrtl_capi.h")
-    return {name: Blob.of((folder / name).read_bytes()) for name in names}
+    paths = {name: folder / name for name in names}
+    paths["slices.h"] = Path(__file__).parent / "templates" / "slices.h"
+    return {name: Blob.of(path.read_bytes()) for name, path in paths.items()}

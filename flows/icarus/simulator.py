@@ -87,8 +87,7 @@ class Icarus(Simulator):
         step = Step(
             name="testbench",
             tool=VVP,
-            # -N: a testbench that calls $stop ends with a failing exit code.
-            args=("-N", PROGRAM),
+            args=("-n", PROGRAM),
             inputs={**_data_files(testbench), PROGRAM: program},
             outputs=(WAVEFORM,),
             diagnose=lambda _: None,

@@ -46,13 +46,14 @@ class Session:
     examination: Examination
     findings: Findings
     rhythms: dict[str, Rhythm] = field(default_factory=dict)
+    stopwatch: Stopwatch = field(init=False)
 
     def outcome(self) -> Plan[Outcome]:
         try:
             stopwatch = yield from self.verify()
             timings = yield from self._time(stopwatch)
         except Failed as failed:
-            return (yield from self._failure(failed))
+            return (yield from self.failure(failed))
         self._say_what_is_verified()
         return self._outcome(timings=timings, verified=self.examination.has_known_answers)
 
@@ -64,6 +65,7 @@ class Session:
         hint = "" if self.settings.max_segment_bytes else _SEGMENT_HINT
         layout = examination.author.layout
         stopwatch = Stopwatch(examination.rig, layout, reference, self.settings.seed, hint)
+        self.stopwatch = stopwatch
         if self.job.sizes or reference.programs:
             self.rhythms = yield from find_rhythms(stopwatch, self.workloads, self.settings)
         yield from examination.finish(self.rhythms)
@@ -106,7 +108,7 @@ class Session:
         findings.add_formulas(measured, self.rhythms, self.settings)
         return measured.timings
 
-    def _failure(self, failed: Failed) -> Plan[Outcome]:
+    def failure(self, failed: Failed) -> Plan[Outcome]:
         rig = self.examination.rig
         diagnosis = yield from diagnose(rig, failed)
         attachments = {}

@@ -74,7 +74,7 @@ def measure(
     is_split: bool,
 ) -> Plan[Measurements]:
     limit = stopwatch.layout.text_segment_bytes if is_split else 1
-    spans = {workload: _long_span(rhythm, limit) for workload, rhythm in rhythms.items()}
+    spans = {workload: long_span(rhythm, limit) for workload, rhythm in rhythms.items()}
     sized = [Probe(workload, size) for workload in workloads for size in sizes]
     if key_reuse:
         sized += [probe._replace(key="reused") for probe in sized if probe.workload != "hash"]
@@ -110,7 +110,7 @@ def number(value: Fraction | int) -> int | float:
     return int(value) if value.denominator == 1 else float(value)
 
 
-def _long_span(rhythm: Rhythm, segment_bytes: int) -> tuple[int, int]:
+def long_span(rhythm: Rhythm, segment_bytes: int) -> tuple[int, int]:
     """Two sizes past start-up that are whole periods, and whole segments, apart."""
     unit = lcm(rhythm.period, rhythm.block, segment_bytes)
     start = rhythm.settled + -rhythm.settled % lcm(rhythm.period, rhythm.block)

@@ -1,0 +1,1 @@
+"""The harness that runs the user's own testbench. docs/harness-testbench.md describes it."""

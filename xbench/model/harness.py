@@ -10,8 +10,8 @@ from .design import Design
 from .outcome import Outcome
 from .plan import Plan
 from .settings import Settings
-from .traces import Traces
 from .tool import Tool
+from .traces import Traces
 
 STANDARD_SIZES = (16, 64, 1536)
 

@@ -1,0 +1,124 @@
+"""Runs the user's own testbench, and takes its word for the verdict and the cycle counts."""
+
+import re
+
+from xbench.api import (
+    WAVEFORM,
+    Design,
+    DesignFailure,
+    Fault,
+    Harness,
+    HarnessJob,
+    InputError,
+    Outcome,
+    Plan,
+    Simulator,
+    StepResult,
+    Unit,
+    elaborate,
+    load_plugin,
+    log_tail,
+    outline,
+    unknown,
+)
+
+from .settings import BenchSettings
+from .transcript import Transcript
+
+_OWN_WORD = "The verdict and the cycle counts are the designer's own testbench's."
+
+
+class OwnTestbench(Harness):
+    Options = BenchSettings
+    drives_converted_vhdl = False
+
+    def plan(self, job: HarnessJob) -> Plan[Outcome]:
+        settings = job.settings
+        assert isinstance(settings, BenchSettings)
+        sources = tuple(source for source in settings.sources if source.language != "include")
+        includes = tuple(source for source in settings.sources if source.language == "include")
+        top = _find_top([unit for each in sources for unit in outline(each).units], job, settings)
+        in_vhdl = any(source.language == "vhdl" for source in sources)
+        design, parameters = job.design, job.design.parameters
+        notes: tuple[str, ...] = ()
+        if "vhdl" in design.languages and not in_vhdl:
+            elaboration = yield from elaborate(design)
+            design, notes = elaboration.design, elaboration.notes
+            # The conversion has fixed the design's generics already.
+            declared = {generic.name for generic in top.generics}
+            parameters = {name: value for name, value in parameters.items() if name in declared}
+        if clashing := sorted(settings.parameters.keys() & job.design.parameters.keys()):
+            raise InputError(
+                f"harness.parameters repeats the design's parameter {clashing[0]}. Remove it: "
+                "the testbench must run the design that is built."
+            )
+        testbench = Design(
+            top=top.name,
+            sources=design.sources + sources,
+            support=design.support + includes + settings.data_files,
+            parameters=parameters | settings.parameters,
+            defines=design.defines,
+        )
+        usual = "ghdl" if in_vhdl else "icarus"
+        simulator: Simulator = load_plugin("simulators", job.simulator or usual)
+        try:
+            result = yield from simulator.run_testbench(testbench, waveform=job.waveform)
+        except DesignFailure as failure:
+            return Outcome(fault=_in_user_terms(Fault.of(failure), testbench), notes=notes)
+        return _outcome(result, testbench, notes)
+
+
+HARNESS = OwnTestbench()
+
+
+def _find_top(units: list[Unit], job: HarnessJob, settings: BenchSettings) -> Unit:
+    used = {instance.of.lower() for unit in units for instance in unit.instances}
+    modules = {unit.name.lower(): unit for unit in units if unit.kind in ("module", "entity")}
+    origin = settings.sources[0].origin
+    if not _is_mentioned(job.design.top, settings):
+        raise InputError(
+            f"{origin} never instantiates {job.design.top}, so it would not test the design "
+            "that is built. Check `top` and harness.sources."
+        )
+    if settings.top:
+        if settings.top.lower() not in modules:
+            names = (unit.name for unit in modules.values())
+            raise InputError(f"harness.top: {unknown('testbench', settings.top, names)}")
+        return modules[settings.top.lower()]
+    roots = [unit for name, unit in modules.items() if name not in used]
+    if len(roots) != 1:
+        listed = ", ".join(unit.name for unit in roots) or "none"
+        raise InputError(f"{origin}: the testbench's top is unclear ({listed}). Set harness.top.")
+    return roots[0]
+
+
+def _is_mentioned(top: str, settings: BenchSettings) -> bool:
+    """By its name anywhere, since a macro or a configuration can hide an instance."""
+    word = re.compile(rf"\b{re.escape(top)}\b", re.IGNORECASE)
+    return any(word.search(source.content.text()) for source in settings.sources)
+
+
+def _outcome(result: StepResult, testbench: Design, notes: tuple[str, ...]) -> Outcome:
+    log = result.log.text()
+    transcript = Transcript.of(log)
+    attachments = {name: file for name, file in result.outputs.items() if name == WAVEFORM}
+    if transcript.failure is not None:
+        status, cause = "mismatch", f"the testbench failed: {transcript.failure or 'XBENCH FAIL'}"
+    elif not transcript.passed:
+        status = "no-verdict"
+        cause = "the testbench ended without printing XBENCH PASS or XBENCH FAIL."
+    else:
+        timings = transcript.timings()
+        notes += (_OWN_WORD,) if timings else ("The testbench printed no XBENCH CYCLES line.",)
+        if any(timing.cycles_range for timing in timings):
+            notes += ("Some counts differ between messages; the tables show the most.",)
+        if result.exit_code:
+            notes += (f"It passed, but the simulator ended with exit code {result.exit_code}.",)
+        return Outcome(verified=True, timings=timings, notes=notes, attachments=attachments)
+    fault = Fault(status=status, stage=result.name, cause=cause, log=log_tail(log, 10))
+    return Outcome(fault=_in_user_terms(fault, testbench), notes=notes, attachments=attachments)
+
+
+def _in_user_terms(fault: Fault, testbench: Design) -> Fault:
+    texts = {"cause": fault.cause, "log": fault.log}
+    return fault.model_copy(update={n: testbench.with_user_paths(t) for n, t in texts.items()})
