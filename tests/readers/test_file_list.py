@@ -11,7 +11,9 @@ NAMES = ["a.v", "B.sv", "sub/c.vhd", "my files/d e.v", "größe.v", "file x.v"]
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    return write_tree(tmp_path_factory.mktemp("lists"), dict.fromkeys(["README", *NAMES], ""))
+    return write_tree(
+        tmp_path_factory.mktemp("lists"), dict.fromkeys(["README", "submodule/.git", *NAMES], "")
+    )
 
 
 def listed(folder, content, name="source_list.txt"):
@@ -118,6 +120,11 @@ def test_simulator_options(tmp_path, monkeypatch):
     assert "-timescale, 1ns/1ps, -Wall, main.cpp" in draft.notes[0]
 
 
+def test_the_list_s_name_picks_among_several_tops(tmp_path):
+    files = {"cpu.f": "cpu.v\nspare.v", "cpu.v": module("cpu"), "spare.v": module("spare")}
+    assert only_draft(write_tree(tmp_path, files) / "cpu.f").table["top"] == "cpu"
+
+
 def test_the_keyword_dialect(tmp_path):
     files = {"soc.f": "# SoC\nfile top.v\nlist cpu/cpu.f\n", "cpu/cpu.f": "file cpu.v\ninclude .\n"}
     files |= {"top.v": module("top", "cpu"), "cpu/cpu.v": module("cpu")}
@@ -141,7 +148,7 @@ def test_vhdl_libraries_and_standard(folder):
         ("$(shell touch ran)/a.v", r"bad.f:1: .*never runs one"),
         ("+define+W=8\n+define+W=16", r"bad.f:2: W is '16' here, but '8' above"),
         ("a.v\n-f bad.f", r"bad.f:2: bad.f leads back to itself"),
-        ("-F ip/gone.f", r"bad.f:1: .*git submodule"),
+        ("-F submodule/rtl/gone.f", r"bad.f:1: .*git submodule"),
         ("a.v\0\1\2 binary", r"bad.f is not a text file"),
     ],
 )

@@ -34,7 +34,8 @@ targets:
     filesets_append: [more]
     flags: {quick: true}
     toplevel: ["is_toplevel? (top)"]
-    parameters: [W=0x10, "small? (quick? (MODE))", NO_VALUE, FAST=true, "tool_x? (FAST=false)", TEXT=12, SEED]
+    parameters: [W=0x10, "small? (quick? (MODE))", NO_VALUE, FAST=true,
+      "tool_x? (FAST=false)", TEXT=12, SEED]
 parameters:
   W: {datatype: int, paramtype: vlogparam, default: 1}
   MODE: {datatype: str, paramtype: vlogparam, default: "pkg::Fast"}
@@ -84,6 +85,18 @@ def test_the_synthesis_target_with_its_dependency(folder, saving):
         "defines": {"FAST": 1},
     }
     assert "target 'synth'" in draft.notes[0]
+
+
+def test_a_virtual_core_is_chosen_by_the_mapping(folder):
+    for maker in ("a", "b"):
+        files = library(maker)
+        name = f'name: "{maker}::cells"\nvirtual:\n  - any:ip:lib'
+        write_tree(folder, {k: v.replace(f'name: "::lib:{maker}"', name) for k, v in files.items()})
+    core = CORE.replace(">=::lib:1.2", "any:ip:lib")
+    with pytest.raises(InputError, match="could be any of a::cells, b::cells"):
+        read_drafts(write_tree(folder, {"soc.core": core}) / "soc.core")
+    write_tree(folder, {"soc.core": core + 'mapping: {"any:ip:lib": "b::cells"}'})
+    assert only_draft(folder / "soc.core").table["sources"][0] == "libs/b/lib.v"
 
 
 @pytest.mark.parametrize(

@@ -74,7 +74,8 @@ def test_a_dependency_is_spliced_in(tmp_path, position, order):
 
 
 def test_a_project_goes_on_past_a_broken_design(tmp_path):
-    project = '[[design]]\nname = "a"\nrtl.sources = ["gone.v"]\n[[design]]\nname = "b"\nrtl.sources = ["b.v"]'
+    project = '[[design]]\nname = "a"\nrtl.sources = ["gone.v"]\n'
+    project += '[[design]]\nname = "b"\nrtl.sources = ["b.v"]'
     write_tree(tmp_path, {"xedaproject.toml": project, "b.v": module("b")})
     broken, good = read_drafts(tmp_path / "xedaproject.toml")
     assert "xedaproject.toml:3" in broken.error

@@ -57,6 +57,14 @@ def _top(project: Project) -> Unit:
     cores = [module for module in candidates if lwc.has_lwc_ports(module)]
     if len(cores) == 1:
         return cores[0]
+    namesakes = [
+        module for module in candidates if module.name.lower() == project.file.stem.lower()
+    ]
+    if len(candidates) > 1 and namesakes and project.file.is_file():
+        project.notes.append(
+            f"No top is given; {namesakes[0].name} was taken, after the file's name."
+        )
+        return namesakes[0]
     try:
         name = find_top(sources)
     except InputError as error:

@@ -9,8 +9,8 @@ from pathlib import Path
 from ..errors import InputError
 from ..limits import MAX_NESTING, MAX_SETTINGS_BYTES
 from ..manifest.staging import language_of
-from ..text import display_path, missing_file, read_text
-from .nearby import Finder, entries, in_any_case, matching
+from ..text import display_path, read_text
+from .nearby import Finder, entries, explain_missing, in_any_case, matching
 from .project import COMPILED, File, Project, vhdl_standard
 from .values import parameter_value
 from .variables import expand_variables
@@ -160,10 +160,7 @@ class _Reader:
     def _nested(self, option: str, written: str, bases: list[Path], where: str) -> None:
         path = next(filter(None, (in_any_case(written, base) for base in bases)), None)
         if path is None:
-            raise InputError(
-                f"{where}: {missing_file(bases[0] / written)} "
-                "If it is in a git submodule, run 'git submodule update --init'."
-            )
+            raise InputError(f"{where}: {explain_missing(bases[0] / written)}")
         if os.path.realpath(path) in self._open or len(self._open) >= MAX_NESTING:
             raise InputError(
                 f"{where}: {written} leads back to itself, or nests deeper than the limit of "

@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -14,15 +13,15 @@ from ..manifest.schema import Table
 from ..manifest.staging import language_of
 from ..model.design import Language
 from ..text import display_path, missing_file, read_text
+from .fusesoc_library import CoreName, Library
 from .hierarchy import is_testbench_name
-from .nearby import in_any_case, walk
+from .nearby import in_any_case
 from .project import File, Project, vhdl_standard
 from .tree import as_list, as_table, as_text, locator, pick, read_yaml
 from .values import parameter_value, text_value
 from .variables import expand_variables
 
 _CONDITION = re.compile(r"\s*(!?)\s*([\w-]+)\s*\?\s*\((.*)\)\s*", re.DOTALL)
-_NAME_LINE = re.compile(r"""^name\s*:\s*["']?([^\s"']+)""", re.MULTILINE | re.IGNORECASE)
 _TYPES: dict[str, Language] = {
     "verilogsource": "verilog",
     "systemverilogsource": "systemverilog",
@@ -61,7 +60,7 @@ class _Target:
 def read_core(path: Path) -> Project:
     core = _load(path)
     target = _top_target(path, core)
-    name = _identity(as_text(pick(core, "name"), display_path(path), "name"))[0][2]
+    name = CoreName.parse(as_text(pick(core, "name"), display_path(path), "name")).key[2]
     project = Project(path, name or path.stem, top=_toplevel(path, core, target.name))
     project.keys["description"] = as_text(pick(core, "description"), str(path), "description")
     project.notes.append(
@@ -70,7 +69,9 @@ def read_core(path: Path) -> Project:
     if project.top is None:
         tops = {_toplevel(path, core, name) for name in pick(core, "targets") if name != "sim"}
         project.top = tops.pop() if len(tops := tops - {None}) == 1 else None
-    _Gatherer(project).gather(target, 0)
+    mapping = as_table(pick(core, "mapping"), display_path(path), "mapping")
+    library = Library(path.parent, {name: str(chosen) for name, chosen in mapping.items()})
+    _Gatherer(project, library).gather(target, 0)
     return project
 
 
@@ -105,30 +106,10 @@ def _top_target(path: Path, core: Table) -> _Target:
     return _as_top(path, core, (with_top or usual or others or names)[0])
 
 
-def _identity(written: str) -> tuple[tuple[str, str, str], str, tuple[int, ...]]:
-    """Vendor, library and name; the relation; the version."""
-    text = written.lstrip("<>=^~ ")
-    parts = text.split(":")
-    if len(parts) < 3:
-        name, *version = re.split(r"-(?=\d)", parts[0], maxsplit=1)
-        parts = ["", "", name, *version]
-    numbers = re.findall(r"\d{1,9}", "".join(parts[3:4]))
-    relation = written.removesuffix(text).strip() or ("==" if numbers else "")
-    return (parts[0], parts[1], parts[2]), relation, tuple(map(int, numbers))
-
-
-def _satisfies(have: tuple[int, ...], relation: str, want: tuple[int, ...]) -> bool:
-    have, want = ((*version, 0, 0, 0)[:3] for version in (have, want))
-    if relation in ("^", "~"):
-        fixed = 1 if relation == "^" else 2
-        return have >= want and have[:fixed] == want[:fixed]
-    sign = "=" if have == want else ">" if have > want else "<"
-    return not relation or sign in relation
-
-
 class _Gatherer:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, library: Library) -> None:
         self._project = project
+        self._library = library
         self._seen = {os.path.realpath(project.file)}
         self._declared: Table = {}
 
@@ -148,7 +129,7 @@ class _Gatherer:
                 raise InputError(f"{place(name)}: the fileset '{name}' is not defined. Define it.")
             filesets.append(as_table(known[name], place(name), name))
         for wanted in (name for fileset in filesets for name in target.words(fileset, "depend")):
-            other = self._dependency(wanted, place(wanted))
+            other = self._library.find(wanted, place(wanted))
             if os.path.realpath(other) not in self._seen:
                 self._seen.add(os.path.realpath(other))
                 flags = target.flags - {"is_toplevel"}
@@ -159,31 +140,6 @@ class _Gatherer:
         self._declared |= as_table(pick(target.core, "parameters"), str(path), "parameters")
         for entry in target.words(target.table, "parameters"):
             self._set(entry, place(entry))
-
-    @cached_property
-    def _library(self) -> list[tuple[str, Path]]:
-        """The name and the path of each core in this repository, or below this core's folder."""
-        folder = Path(os.path.normpath(self._project.folder.absolute()))
-        marked = (up for up in (folder, *folder.parents)[:6] if _is_workspace(up))
-        cores = [path for path in walk(next(marked, folder), 8) if path.suffix == ".core"]
-        siblings = folder.parent.glob("*/*.core") if not _is_workspace(folder) else ()
-        found = ((_NAME_LINE.search(read_text(p)), p) for p in (*cores, *sorted(siblings)))
-        return [(name[1], path) for name, path in found if name]
-
-    def _dependency(self, wanted: str, where: str) -> Path:
-        name, relation, version = _identity(wanted)
-        offers = [(_identity(offered), path) for offered, path in self._library]
-        fitting = [
-            (have, path)
-            for (offered, _, have), path in offers
-            if offered == name and _satisfies(have, relation, version)
-        ]
-        if not fitting:
-            raise InputError(
-                f"{where}: no core file nearby provides '{wanted}', and reading a file never "
-                f"downloads. Put a copy of that core below {display_path(self._project.folder)}."
-            )
-        return max(fitting, key=lambda offer: offer[0])[1]
 
     def _add(self, target: _Target, written: str, attributes: Table, where: str) -> None:
         kind, _, standard = str(pick(attributes, "file_type") or "").lower().partition("-")
@@ -229,10 +185,6 @@ class _Gatherer:
             self._project.defines[name] = int(value) if isinstance(value, int) else str(value)
         elif kind in ("vlogparam", "generic"):
             self._project.parameters[name] = text_value(value) if isinstance(value, str) else value
-
-
-def _is_workspace(folder: Path) -> bool:
-    return (folder / ".git").exists() or (folder / "fusesoc.conf").exists()
 
 
 def _named(table: Table, key: str) -> Table:

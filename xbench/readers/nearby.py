@@ -87,6 +87,16 @@ def matching(written: str, folder: Path) -> list[Path]:
     return sorted(filter(Path.is_file, (folder / name for name in islice(names, MOST_ENTRIES))))
 
 
+def explain_missing(path: Path) -> str:
+    nearest = next((up for up in path.parents if os.path.isdir(up)), None)  # noqa: PTH112
+    if nearest and not entries(nearest):
+        return (
+            f"{display_path(path)} does not exist, and {display_path(nearest)} is empty. "
+            "If that is a git submodule, run 'git submodule update --init'."
+        )
+    return missing_file(path)
+
+
 class Finder:
     """Resolves the names in one list, and notes each file that it takes from elsewhere."""
 
@@ -102,7 +112,7 @@ class Finder:
         wanted = PurePosixPath(written.replace("\\", "/"))
         path = self._renumbered(bases[0] / wanted) or self._namesake(wanted, where)
         if path is None:
-            raise InputError(f"{where}: {missing_file(bases[0] / wanted)}")
+            raise InputError(f"{where}: {explain_missing(bases[0] / wanted)}")
         self._note(wanted.name, path)
         return path
 

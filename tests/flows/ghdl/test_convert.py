@@ -114,7 +114,8 @@ def test_wrong_settings_are_input_errors(top, parameters, message):
 
 
 def test_a_failed_assertion_on_a_generic_stops_the_conversion():
-    body = 'assert false report "hello" severity note;\nassert N < 5 report "too big" severity failure;'
+    body = 'assert false report "hello" severity note;\n'
+    body += 'assert N < 5 report "too big" severity failure;'
     with pytest.raises(DesignFailure, match=r"top.vhd:5: assertion failed: too big"):
         convert("top", {"top.vhd": entity("top", BYTE, body, "N : integer := 7")})
 
@@ -173,12 +174,14 @@ def test_converted_operations_agree_with_the_simulated_vhdl(need, tmp_path):
         process begin for x in 0 to 15 loop for y in 1 to 15 loop
           a <= signed(to_unsigned(x, 4)); b <= signed(to_unsigned(y, 4)); wait for 1 ns;
           report "q=" & to_hstring(q); end loop; end loop; wait; end process;""",
-        declarations=f'signal a, b : signed(3 downto 0) := x"1"; signal q : std_logic_vector({bits - 1} downto 0);',
+        declarations='signal a, b : signed(3 downto 0) := x"1";'
+        f"signal q : std_logic_vector({bits - 1} downto 0);",
     )
     log = drive(SIMULATOR.run_testbench(design_of("bench", {"top.vhd": top, "tb.vhd": bench}))).log
     expected = re.findall(r"q=(\w+)", log.text().lower())
     design, _ = convert("top", {"top.vhd": top})
-    stimulus = f"""reg [3:0] a, b; wire [{bits - 1}:0] q; integer x, y; DUT dut(.a(a), .b(b), .q(q));
+    stimulus = f"""reg [3:0] a, b; wire [{bits - 1}:0] q; integer x, y;
+        DUT dut(.a(a), .b(b), .q(q));
         initial for (x = 0; x < 16; x = x + 1) for (y = 1; y < 16; y = y + 1)
           begin a = x; b = y; #1 $display("%h", q); end"""
     assert len(expected) == 240
@@ -219,7 +222,8 @@ def test_initial_values_belong_to_registers(need, tmp_path):
 
 def test_the_elaborator_sees_ports_and_clock_in_any_case():
     body = "process (Clk) begin if rising_edge(Clk) then Output <= Input; end if; end process;"
-    ports = "Clk : in std_logic; Input : in unsigned(N - 1 downto 0); Output : out unsigned(N - 1 downto 0)"
+    ports = "Clk : in std_logic; Input : in unsigned(N - 1 downto 0);"
+    ports += "Output : out unsigned(N - 1 downto 0)"
     files = {"top.vhd": entity("Top", ports, body, "N : integer := 2")}
     found = drive(elaborate(design_of("top", files, parameters={"N": 5}, clock="CLK")))
     assert {port.name: port.width for port in found.ports} == {"Clk": 1, "Input": 5, "Output": 5}

@@ -11,7 +11,8 @@ BYTE = "q : out std_logic_vector(7 downto 0)"
 ADDER = entity(
     "Adder",
     "Sum : out unsigned(Width - 1 downto 0); A : in unsigned(Width - 1 downto 0)",
-    'Sum <= unsigned(signed(A) + Step) when Enabled and Mode = "add" else A xor resize(Mask, Width);',
+    'Sum <= unsigned(signed(A) + Step) when Enabled and Mode = "add" '
+    "else A xor resize(Mask, Width);",
     'Width : positive := 4; Step : integer := 1; Enabled : boolean := true; Mode : string := "add";'
     'Mask : unsigned(3 downto 0) := x"0"',
 )
@@ -23,7 +24,8 @@ def test_vhdl_passes_typed_values_to_verilog_spelled_in_another_case(outputs):
         assign result = offset < 0 && name == "a\\"b" && gain == 2.5 && used ? key + offset : 0;
         endmodule"""
     component = """component LEAF is
-        generic (OFFSET : integer; NAME : string; GAIN : real; USED : boolean; KEY : unsigned(7 downto 0));
+        generic (OFFSET : integer; NAME : string; GAIN : real;
+                 USED : boolean; KEY : unsigned(7 downto 0));
         port (RESULT : out std_logic_vector(7 downto 0)); end component;"""
     body = 'u : LEAF generic map (-N, "a""b", 2.5, true, x"30") port map (q);'
     files = {
@@ -56,7 +58,8 @@ def test_a_generic_with_no_meaning_in_verilog_is_refused():
         convert("top", files)
 
 
-TOP = """module top #(parameter N = 6) (output [3:0] a, output [7:0] b, output [N-1:0] c, output [3:0] d, e);
+TOP = """module top #(parameter N = 6)
+    (output [3:0] a, output [7:0] b, output [N-1:0] c, output [3:0] d, e);
     adder plain (a, 4'd2);
     adder #(.WIDTH(8), .step(-N / 2)) named (.a(8'd100), .sum(b));
     adder #(N, N + 1) in_order (c, {N{1'b0}});
