@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NoReturn
 
 from xbench.api import (
@@ -22,6 +23,8 @@ from .verilog import IDENTIFIER, escaped, literal, without_comments
 _DEFINES = "xbench_defines.v"
 PARAMETERS_FILE = "xbench_parameters.v"
 _HOLDER = "xbench_parameters"
+# In plain Verilog, `bit` and `logic` are ordinary names.
+_AS_PLAIN_VERILOG = '`begin_keywords "1364-2005"\n`include "%s"\n`end_keywords\n'
 
 _SLANG = (
     "read_slang -j 1 -I . --single-unit --best-effort-hierarchy --timescale 1ns/1ps "
@@ -71,34 +74,41 @@ class Frontend:
 
     @property
     def inputs(self) -> dict[str, Blob]:
-        inputs = self.design.inputs
-        if self.design.defines:
-            bodies = {n: "\\\n".join(body.splitlines()) for n, body in self.design.defines.items()}
+        return {**self.design.inputs, **self._compiled}
+
+    @cached_property
+    def _compiled(self) -> dict[str, Blob]:
+        """The files that the reader is given, in order."""
+        design = self.design
+        files = {}
+        if design.defines:
+            bodies = {name: "\\\n".join(body.splitlines()) for name, body in design.defines.items()}
             lines = [f"`define {name} {body}\n\n" for name, body in sorted(bodies.items())]
-            inputs[_DEFINES] = Blob.of("".join(lines))
-        if self.design.parameters:
-            values = sorted(self.design.parameters.items())
+            files[_DEFINES] = Blob.of("".join(lines))
+        mixed = self.reader == "read_slang"
+        for number, source in enumerate(design.sources):
+            if mixed and source.language == "verilog":
+                files[f"xbench_plain_{number}.v"] = Blob.of(_AS_PLAIN_VERILOG % source.name)
+            else:
+                files[source.name] = source.content
+        if design.parameters:
+            values = sorted(design.parameters.items())
             lines = [f"  .{name}({literal(value)})" for name, value in values]
             head = f"module {_HOLDER}; {escaped(self.top)}#(\n"
-            inputs[PARAMETERS_FILE] = Blob.of(head + ",\n".join(lines) + ") dut (); endmodule\n")
-        return inputs
+            files[PARAMETERS_FILE] = Blob.of(head + ",\n".join(lines) + ") dut (); endmodule\n")
+        return files
 
     @property
     def script(self) -> str:
         design = self.design
-        files = [source.name for source in design.sources]
-        files = (
-            [_DEFINES] * bool(design.defines) + files + [PARAMETERS_FILE] * bool(design.parameters)
-        )
         root = _HOLDER if design.parameters else self.top
-        if self.reader == "read_slang":
-            command = f"{_SLANG} --top {root}"
-            # In plain Verilog, `bit` and `logic` are ordinary names.
-            if plain := [file.name for file in design.sources if file.language == "verilog"]:
-                command += f" --map-keyword-version 1364-2005+{','.join(plain)}"
-        else:
-            command = "read_verilog -defer -I ."
-        lines = [self.library, f"{command} {' '.join(files)}", f"hierarchy -check -top {root}"]
+        slang = self.reader == "read_slang"
+        command = f"{_SLANG} --top {root}" if slang else "read_verilog -defer -I ."
+        lines = [
+            self.library,
+            f"{command} {' '.join(self._compiled)}",
+            f"hierarchy -check -top {root}",
+        ]
         if design.parameters:
             lines += [
                 f"setattr -mod -set top 1 ={_HOLDER}/dut %M",
@@ -165,8 +175,15 @@ class Frontend:
             what += ". Name the memory file in `data_files`"
         elif re.search(r"open include file|No such file or directory", what):
             what += ". Name its folder in `include_dirs`"
+        elif self._looks_like_systemverilog(error["file"]):
+            what += '. If the file is SystemVerilog, give it language = "systemverilog"'
         what = re.sub(r"^FF .* cannot be legalized", "the device lacks a kind of register", what)
         return "compile-error", f"{place}{what}."
+
+    def _looks_like_systemverilog(self, name: str | None) -> bool:
+        plain = (file for file in self.design.sources if file.language == "verilog")
+        code = next((without_comments(f.content.text()) for f in plain if f.name == name), "")
+        return bool(re.search(r"\b(?:logic|always_ff|always_comb|typedef|package)\s", code))
 
     def _code(self) -> dict[str, str]:
         """The HDL without comments. It serves suggestions only; Yosys gives the verdicts."""
