@@ -104,7 +104,7 @@ def _library(report: Report) -> str | None:
 
 def _area(report: Report) -> Figure:
     area = find_decimal(report, rf"^Total cell area: *({DECIMAL})", "µm²")
-    if area is None or not report.search(r"^Total area:"):
+    if area is None or not report.search(r"^Total area: *\S"):
         raise cut_short(report, "total area")
     return area
 
@@ -121,7 +121,7 @@ def _power(report: Report) -> Figure:
     parts = report.search_all(
         rf"^(?:Total Dynamic|Cell Leakage) Power *= *({DECIMAL}) +([munpf]?W)"
     )
-    if len(parts) != 2:
+    if len(parts) != 2 or report.search(r"^Power Group|^ +Internal +Switching"):
         raise cut_short(report, "total power")
     dynamic, leakage = (_scaled(report, part, 1, _MILLIWATTS[part[2]], "mW") for part in parts)
     return Figure(

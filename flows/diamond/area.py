@@ -29,7 +29,9 @@ def read_area(report: Report, reading: Reading) -> Reading:
         fault = Fault(status=status, stage="map", cause=cause)
     elif "luts" not in metrics:
         raise cut_short(report, "count of LUT4s")
-    return reading.model_copy(update={"metrics": metrics, "fault": fault})
+    dropped = len(report.search_all(r"Semantic\s+error"))
+    notes = (f"Map dropped {dropped} of the preferences, for semantic errors.",) * bool(dropped)
+    return reading.model_copy(update={"metrics": metrics, "fault": fault, "notes": notes})
 
 
 def mapped_at(report: Report) -> datetime | None:

@@ -106,20 +106,26 @@ def _build(job: FlowJob, build: Build, options: DiamondOptions, engine: Engine) 
     except ReportError as error:
         # The other engine's result must not go with it.
         raise ToolFailure("bad-report", str(error), stage=engine) from None
+    if (
+        build.clock
+        and not build.elaboration
+        and result.report(_REPORTS[0]).search(rf'"{re.escape(build.clock)}"\s+matches\s+no\s+ports')
+    ):
+        raise build.no_such_clock()
     if chain:
         hierarchy = result.report(_HIERARCHY) if _HIERARCHY in result.outputs else None
         reading = wrapper.without_wrapper(reading, hierarchy)
-    return conclude(reading, build, options)
+    return conclude(reading, build, options, MESSAGES.warnings(build, result))
 
 
 def _values(job: FlowJob, build: Build, options: DiamondOptions, engine: Engine) -> Values:
-    is_2008 = any(
-        each.language == "vhdl" and each.standard != "93" for each in build.design.sources
-    )
     values = {"par_place_iterator_start_pt": str(job.trial.seed)}
     # The preference file governs only the steps after synthesis.
     for prefix in ("syn", "lse"):
-        values |= {f"{prefix}_frequency": f"{build.mhz:g}", f"{prefix}_vhdl2008": str(is_2008)}
+        values |= {
+            f"{prefix}_frequency": f"{build.mhz:g}",
+            f"{prefix}_vhdl2008": str(build.uses_vhdl_2008),
+        }
     if options.no_bram:
         values |= {"lse_ebr_util": "0", "lse_rom_style": "Logic"}
     if options.no_dsp:

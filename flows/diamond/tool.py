@@ -11,6 +11,7 @@ from .area import TOO_BIG
 MESSAGES = Messages(
     tool="Diamond",
     error=r"^\s*(ERROR - |@E:|<postMsg .*type=\"Error\")",
+    warning=r"^\s*(WARNING - |@W:)",
     no_licence=(
         r"(?i)licen[sc]e checkout failed|(flexnet licensing|flexlm) error"
         r"|^\s*(error|@E:).*\blicen[sc]e\b"

@@ -67,8 +67,18 @@ class Build:
         return list(dict.fromkeys(filter(None, [self.clock, *known])))
 
     @property
+    def uses_vhdl_2008(self) -> bool:
+        """Unless the manifest says 93. Quartus and Diamond take one standard for all files."""
+        return any(
+            each.language == "vhdl" and each.standard != "93" for each in self.design.sources
+        )
+
+    @property
     def inputs(self) -> dict[str, Blob]:
         return self.design.inputs | self.constraints
+
+    def no_such_clock(self) -> InputError:
+        return InputError(f"{self.design.top} has no input port '{self.clock}'. Correct `clock`.")
 
 
 def period_of(mhz: float) -> str:

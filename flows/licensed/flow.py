@@ -89,7 +89,9 @@ def read_reports(parser: Parser, result: StepResult, *names: str) -> Reading:
     return parser.read(reports)
 
 
-def conclude(reading: Reading, build: Build, options: LicensedOptions) -> Outcome:
+def conclude(
+    reading: Reading, build: Build, options: LicensedOptions, warnings: list[str]
+) -> Outcome:
     """Asking a tool for no RAM or DSP does not bind it, so the final counts decide."""
     outcome = reading.outcome()
     used = {name for name, figure in reading.metrics.items() if figure.value}
@@ -105,12 +107,13 @@ def conclude(reading: Reading, build: Build, options: LicensedOptions) -> Outcom
     if refusal:
         return Outcome(fault=refusal, notes=build.notes)
     notes = build.notes + outcome.notes
+    details = outcome.details | ({"warnings": list(warnings)} if warnings else {})
     period = reading.metrics.get("period_ns")
     if period and abs(period.value - float(build.period)) > 0.002:
-        notes += (f"Your constraints set the period, {period.value:g} ns, whatever is asked for.",)
+        notes += (f"Your constraints, or a PLL, set the timed period to {period.value:g} ns.",)
     if "fmax_mhz" in outcome.metrics and not build.constraints:
         notes += ("Only paths between its own registers are timed, not those at its ports.",)
-    return outcome.model_copy(update={"notes": notes})
+    return outcome.model_copy(update={"notes": notes, "details": details})
 
 
 def folders_from(*variables: str, below: tuple[str, ...]) -> Iterator[Path]:

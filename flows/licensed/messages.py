@@ -8,11 +8,12 @@ import re
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from xbench.api import DesignFailure, InputError, StepResult, ToolFailure, log_tail
+from xbench.api import DesignFailure, StepResult, ToolFailure, log_tail
 
 from .build import Build
 
 _MOST_ERRORS = 8
+_MOST_WARNINGS = 30
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,9 @@ class Messages:
 
     tool: str
     error: str
+    """Warnings after which the tool goes on to build another circuit are errors too."""
+    warning: str
+    """Those that `explain` shows."""
     no_licence: str
     licence_fix: str
     no_device: str
@@ -35,6 +39,14 @@ class Messages:
             cause = f"{self.tool} has no licence: {line.rstrip('.')}. {self.licence_fix}"
             raise ToolFailure("no-licence", cause, stage=stage)
 
+    def warnings(self, build: Build, *results: StepResult) -> list[str]:
+        lines = (line.strip()[:400] for result in results for line in result.log.text().split("\n"))
+        found = dict.fromkeys(line for line in lines if re.search(self.warning, line))
+        return [
+            build.design.with_user_paths(_located(build, line))
+            for line in [*found][:_MOST_WARNINGS]
+        ]
+
     def diagnose(self, build: Build, result: StepResult) -> None:
         log, done, _ = f"\n{result.log.text()}".partition("\nxbench: done")
         errors = [line.strip() for line in log.splitlines() if re.search(self.error, line)]
@@ -42,13 +54,11 @@ class Messages:
             return
         stage = [result.name, *re.findall(r"^xbench: stage (\w+)", log, re.MULTILINE)][-1]
         self.refuse_unlicensed(log, stage)
-        if _line_with(f"^xbench: no-device|{self.no_device}", log):
+        if _line_with("^xbench: no-device", log) or _line_with(self.no_device, log):
             cause = f"{self.tool} does not know the device {build.device}. {self.device_fix}"
             raise ToolFailure("no-device", cause, stage=stage)
         if _line_with("^xbench: no-clock", log):
-            raise InputError(
-                f"{build.design.top} has no input port '{build.clock}'. Correct `clock`."
-            )
+            raise build.no_such_clock()
         errors = [_located(build, error) for error in errors]
         shown = "\n".join(line[:400] for line in errors[:_MOST_ERRORS])
         if not _line_with(self.machine, log):

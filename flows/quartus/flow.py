@@ -68,7 +68,7 @@ class QuartusFlow(LicensedFlow[Assignments]):
         if job.target.area_metric not in reading.metrics and not reading.fault:
             advice = f'For this part, set area_metric = "{reading.area_metric}" in its target.'
             reading = reading.model_copy(update={"notes": (*reading.notes, advice)})
-        return conclude(reading, build, options)
+        return conclude(reading, build, options, MESSAGES.warnings(build, result))
 
 
 def _without_virtual_pins(reading: Reading, result: StepResult) -> Reading:

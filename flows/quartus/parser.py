@@ -56,6 +56,8 @@ class QuartusParser(Parser):
         timing, timing_summary = one(".sta.rpt"), one(".sta.summary")
         fits = list(filter(None, (one(".fit.rpt"), one(".fit.summary"))))
         sized = fits or list(filter(None, [one(".map.summary")]))
+        for report in sized:
+            _expect_whole(report)
         named = sized + list(filter(None, [timing]))
 
         def shared(what: str, pattern: str, among: Sequence[Report] = named) -> str | None:
@@ -96,7 +98,6 @@ def _with_area(reading: Reading, reports: Sequence[Report], fitted: bool) -> Rea
     status = find_text(reports[0], entry("(?:Fitter|(?:Analysis & )?Synthesis) Status")) or ""
     metrics: dict[str, Figure] = {}
     for report in reversed(reports):
-        _expect_whole(report, failed=not status.startswith("Successful"))
         found = known(**{name: used(report, label) for name, label in _ENTRIES.items()})
         if "brams" not in found:
             kinds = ("M512s", "M4Ks", "M9Ks?(?: blocks)?", "M1?[02]0?K blocks", "M144K blocks")
@@ -138,10 +139,10 @@ def used(report: Report, label: str) -> Figure | None:
     return count(report, match.start(1), number[0] if number else match[1])
 
 
-def _expect_whole(report: Report, failed: bool) -> None:
+def _expect_whole(report: Report) -> None:
     if _kind(report) == ".fit.rpt":
         expect_whole(report)
-    elif not failed:
+    elif not report.search(r"Status : (?!Successful).* - "):
         # Only the CPLD families have no PLL, and so end before that line.
         has_no_pll = report.search(r"^Family : MAX ?(II|V|\d{4})")
         last = "Total (?:virtual )?pins" if has_no_pll else "Total (?:I/O )?PLLs"

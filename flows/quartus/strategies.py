@@ -1,4 +1,4 @@
-"""Bundles of global assignments, from those that Lite, Standard and Pro all take."""
+"""Bundles of global assignments, as the Lite and Standard editions name them."""
 
 from xbench.api import STOCK
 

@@ -8,6 +8,7 @@ from ..licensed.messages import Messages
 MESSAGES = Messages(
     tool="Quartus",
     error=r"^\s*Error ?(\(\d+\))?: ",
+    warning=r"^\s*(Critical Warning|Warning ?\((10\d{3}|332\d{3})\))",
     no_licence=r"^\s*Error ?(\(292025\)|(\(\d+\))?: .*\b[Ll]icense\b)",
     licence_fix="Set LM_LICENSE_FILE, or choose a part that the Lite edition covers.",
     no_device=r"^\s*Error ?\((20004|125095)\)",

@@ -84,7 +84,8 @@ class VivadoFlow(LicensedFlow[Directives]):
             )
         except DesignFailure as failure:
             return _unbuilt(failure, synthesis, build)
-        return conclude(_proven(read_reports(PARSER, result, *_REPORTS), result), build, options)
+        reading = _proven(read_reports(PARSER, result, *_REPORTS), result)
+        return conclude(reading, build, options, MESSAGES.warnings(build, synthesis, result))
 
 
 def _generic(value: Value) -> str | None:

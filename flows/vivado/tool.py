@@ -7,16 +7,18 @@ from ..licensed.messages import Messages
 
 MESSAGES = Messages(
     tool="Vivado",
-    error=r"^ERROR: ",
-    no_licence=r"\[Common 17-345\]|^ERROR: .*[Ll]icense",
+    # An unread memory file, a lost parameter, and several drivers on a net are only warnings.
+    error=r"^ERROR: |^(CRITICAL )?WARNING: \[Synth 8-(4445|3301|3352|6859)\]",
+    warning=r"^CRITICAL WARNING: |^WARNING: \[Synth ",
+    no_licence=r"\[Common 17-345\]|^ERROR: \[(Common|Coretcl|Vivado) .*\b[Ll]icense\b",
     licence_fix="Set XILINXD_LICENSE_FILE, or choose a part that the free edition covers.",
     no_device=r"^ERROR: \[(Device 21-436|Coretcl 2-106)\]",
     device_fix="Check its name, or add its family with the Vivado installer.",
-    machine=r"^Abnormal program termination|(?i:^ERROR: .*(out of memory|failed to open|internal))",
+    machine=r"^Abnormal program termination|(?i:^ERROR: .*(out of memory|internal error))",
     design=(
         (r"\[Place 30-494\]", "empty"),
-        (r"\[Synth 8-439\]", "missing-module"),
-        (r"\[DRC MDRV-", "multiple-drivers"),
+        (r"\[Synth 8-439\]|\[DRC INBB-", "missing-module"),
+        (r"\[DRC MDRV-|\[Synth 8-(3352|6859)\]", "multiple-drivers"),
         (r"\[DRC UTLZ-|\[Place 30-", "does-not-fit"),
         (r"\[Route 35-", "unrouted"),
         (r"\[(Synth 8|Opt 31)-|\[DRC ", "compile-error"),

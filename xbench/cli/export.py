@@ -75,7 +75,7 @@ def _orders(variants: list["Variant"], args: Namespace) -> list[tuple["Variant",
     given = {name: values for name in Trial.model_fields if (values := getattr(args, name, None))}
     orders: list[tuple[Variant, Order]] = []
     for variant, job in ((each, build) for each in variants for build in each.builds):
-        if not getattr(load_plugin("flows", job.target.flow), "exportable", False):
+        if not load_plugin("flows", job.target.flow).exportable:
             raise InputError(
                 f"the target {job.target.name} cannot be exported: its tools come with xbench, so "
                 "use 'xbench run'. Choose a licensed tool's target with --target."

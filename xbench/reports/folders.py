@@ -8,9 +8,10 @@ import os
 import re
 from pathlib import Path
 
+from ..errors import InputError
 from ..model.base import fingerprint
 from ..model.blob import Blob
-from ..model.record import About, Evidence, Pointer, Record
+from ..model.record import SIMULATION, About, Evidence, Pointer, Record
 from ..store.files import Store
 from .detect import Run
 
@@ -34,6 +35,8 @@ def record_of(run: Run, variant: str, target: str | None) -> Record:
     if reading.basis == "routed" and reading.fmax_basis == "estimate":
         notes += ("Its Fmax is an estimate from slack: no report shows timing met at it.",)
     target = target or "-".join(filter(None, (run.tool, reading.device))).lower()
+    if target == SIMULATION:
+        raise InputError(f"the target '{SIMULATION}' holds simulations. Choose another name.")
     return Record(
         kind="implementation",
         variant=variant,

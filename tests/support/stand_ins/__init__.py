@@ -5,6 +5,9 @@ import secrets
 import shlex
 from pathlib import Path
 
+from support.plans import design_of, drive
+from xbench.api import Blob, FlowJob, Report, Trial, UserFile, load_plugin
+
 HERE = Path(__file__).parent
 PROGRAMS = {"vivado": "vivado", "quartus": "quartus_sh", "diamond": "diamondc"}
 TARGETS = {"vivado": "artix7", "quartus": "cyclone10", "diamond": "ecp5-diamond"}
@@ -46,9 +49,37 @@ class StandIns:
         return self.calls("content", name)[-1][2]
 
 
-def made_up(*templates, **values):
+def made_up(*templates, **given):
     """`made_up("quartus_fit", ffs=3)`: a report with these values, and the defaults elsewhere."""
     lines = (HERE / "reports/defaults.txt").read_text().splitlines()
-    values = dict(line.partition(" ")[::2] for line in lines) | values
+    filled = dict(line.partition(" ")[::2] for line in lines) | given
     text = "".join((HERE / f"reports/{name}.txt").read_text() for name in templates)
-    return re.sub(r"@([a-z_]+)@", lambda match: str(values[match[1]]), text)
+    return re.sub(r"@([a-z_]+)@", lambda match: str(filled[match[1]]), text)
+
+
+def build(tool, design=None, trial=None, device=None, **options):
+    """The outcome of the tool's flow on the real engine; its failure is raised."""
+    flow, target = load_plugin("flows", tool), load_plugin("targets", TARGETS[tool])
+    job = FlowJob(
+        design=design or design_of("top", {"top.v": COUNTER}),
+        target=target.model_copy(update={"device": device or target.device}),
+        options=flow.Options(**options),
+        trial=Trial(**trial or {}),
+    )
+    return drive(flow.plan(job.model_copy(update={"trial": flow.check(job)})))
+
+
+def read(tool, **texts):
+    """The parser's reading of files with these texts."""
+    parser = load_plugin("parsers", tool)
+    reports = [Report(name, text) for name, text in texts.items()]
+    assert all(map(parser.recognises, reports))
+    return parser.read(reports)
+
+
+def values(findings):
+    return {name: figure.value for name, figure in findings.metrics.items()}
+
+
+def own_file(name, text):
+    return UserFile(origin=name, content=Blob.of(text))

@@ -81,7 +81,9 @@ command prj_run {-forceOne -forceAll} {-impl * -task {PARTrace MapTrace}} 1 {
         Synthesis synthesize
         Map {
             if {[faulty too-big]} { fail {ERROR - map: Design doesn't fit into device specified} }
-            report $::stem.mrp diamond_map [heading]
+            set dropped "WARNING - map: Semantic error: \"clock\" matches no\n     ports"
+            set said [list map_message [expr {[faulty no-port] ? $dropped : ""}]]
+            report $::stem.mrp diamond_map [dict merge [heading] $said]
             report ${::stem}_map.hrr diamond_hierarchy {}
         }
         PAR {

@@ -7,7 +7,7 @@ set quartus(version) "Version $version Build 1 01/01/2020 SJ $edition Edition"
 set switch {ON OFF}
 set known [dict create FAMILY * DEVICE * TOP_LEVEL_ENTITY * SEARCH_PATH * SDC_FILE * \
     VERILOG_FILE * SYSTEMVERILOG_FILE * VHDL_FILE * VERILOG_MACRO * NUM_PARALLEL_PROCESSORS * \
-    SEED * PLACEMENT_EFFORT_MULTIPLIER * \
+    SEED * VHDL_INPUT_VERSION {VHDL_1987 VHDL_1993 VHDL_2008} PLACEMENT_EFFORT_MULTIPLIER * \
     AUTO_RAM_RECOGNITION $switch AUTO_ROM_RECOGNITION $switch AUTO_DSP_RECOGNITION $switch \
     AUTO_SHIFT_REGISTER_RECOGNITION {OFF AUTO ALWAYS} \
     DSP_BLOCK_BALANCING {AUTO {DSP BLOCKS} {LOGIC ELEMENTS} OFF} \
@@ -70,7 +70,7 @@ command get_part_info {-family -pin_count} {} 1 {
     if {[faulty no-device]} { error "ERROR: Illegal part name: $words" }
     expr {[dict exists $given -family] ? [list "Cyclone 10 LP"] : 484}
 }
-command set_global_assignment {} {-name * -library * -hdl_version {VHDL_1987 VHDL_1993 VHDL_2008}} 1 {
+command set_global_assignment {} {-name * -library *} 1 {
     expect $::stage open
     set name [dict get $given -name]
     lassign $words value

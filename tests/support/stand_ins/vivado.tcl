@@ -47,6 +47,8 @@ command synth_design {} {
         fail "ERROR: \[Synth 8-2715\] syntax error near = \[[join $::syntax_error :]\]"
     }
     if {[faulty silent-error]} { puts {ERROR: [Synth 8-439] module 'ghost' not found} }
+    if {[faulty lost-memory]} { puts {CRITICAL WARNING: [Synth 8-4445] could not open data file} }
+    puts {WARNING: [Synth 8-327] inferring latch for variable 'held' [/far/src/top.v:2]}
     if {[faulty silent-exit]} { exit 0 }
     if {[faulty strange-error]} { fail {ERROR: [Common 17-170] Unknown option '-new'} }
 }

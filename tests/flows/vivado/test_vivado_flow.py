@@ -1,0 +1,79 @@
+import pytest
+
+from support.plans import design_of
+from support.stand_ins import COUNTER, build, own_file, values
+from xbench.api import DesignFailure, InputError
+
+ENTITY = """library ieee; use ieee.std_logic_1164.all;
+entity top is
+  generic (N : integer := 1; FLAG : boolean := false; WORD : string := "";
+           MASK : std_logic_vector(3 downto 0) := "0000");
+  port (CLK : in std_logic);
+end;
+"""
+
+
+def test_generics_and_mixed_sources_are_given_as_the_manual_says(stand_ins):
+    given = {"n": 3, "flag": True, "word": "fast", "mask": 10}
+    files = {"part.sv": "module part; endmodule", "top.vhd": ENTITY}
+    design = design_of("top", files, parameters=given, defines={"DEPTH": "4"}, clock="clk")
+    build("vivado", design, threads=4, no_dsp=True)
+    (call,) = stand_ins.calls("synth_design")
+    assert " ".join(call[5:]) == (
+        "-generic FLAG=1'b1 -generic MASK=4'b1010 -generic N=3 -generic WORD=\"fast\" "
+        "-verilog_define DEPTH=4 -max_dsp 0 -include_dirs . -mode out_of_context"
+    )
+    assert stand_ins.calls("read_verilog") == [["read_verilog", "-sv", "src/part.sv"]]
+    assert stand_ins.calls("read_vhdl") == [["read_vhdl", "-vhdl2008", "src/top.vhd"]]
+    assert stand_ins.calls("port")[0] == ["port", "CLK"]
+    assert stand_ins.calls("set_param")[0][2] == "4"
+
+
+def test_nearby_frequencies_share_one_synthesis(stand_ins):
+    for mhz in (160, 180, 195):
+        assert values(build("vivado", trial={"frequency": mhz}))["period_ns"] == round(
+            1000 / mhz, 3
+        )
+    assert [len(stand_ins.calls(name)) for name in ("synth_design", "route_design")] == [1, 3]
+    assert stand_ins.calls("create_clock")[0][4] == "5.120"
+
+
+def test_fmax_is_routed_only_where_a_report_shows_it_met(stand_ins):
+    proven = build("vivado")
+    cited = {source.file for source in proven.metrics["fmax_mhz"].sources}
+    assert (proven.basis, cited) == ("routed", {"xbench_at_fmax.rpt"})
+    stand_ins.behave("no-retiming")
+    estimated = build("vivado")
+    assert (estimated.basis, values(estimated)["fmax_mhz"]) == ("estimate", 160)
+
+
+def test_the_users_constraints_are_never_reset(stand_ins):
+    outcome = build("vivado", constraints=[own_file("own.xdc", "get_ports marker")])
+    assert ["port", "marker"] in stand_ins.calls("port")
+    assert (stand_ins.calls("reset_timing"), outcome.basis) == ([], "estimate")
+
+
+def test_a_design_that_does_not_fit_keeps_its_area_as_an_estimate(stand_ins):
+    stand_ins.behave("too-big")
+    outcome = build("vivado")
+    assert (outcome.fault.stage, outcome.basis, values(outcome)["luts"]) == (
+        "place",
+        "estimate",
+        120,
+    )
+
+
+def test_several_clocks_need_a_choice(stand_ins):
+    source = COUNTER.replace("clk,", "clk, input b, output reg r,").replace(
+        "endmodule", "always @(posedge b) r <= !r; endmodule"
+    )
+    with pytest.raises(InputError, match=r"several clocks \(b, clk\)"):
+        build("vivado", design_of("top", {"top.v": source}))
+
+
+def test_warnings_are_kept_and_one_that_changes_the_circuit_is_a_failure(stand_ins):
+    (warning,) = build("vivado").details["warnings"]
+    assert warning.startswith("rtl/top.v:2: WARNING: [Synth 8-327] inferring latch")
+    stand_ins.behave("lost-memory")
+    with pytest.raises(DesignFailure, match="could not open data file"):
+        build("vivado")
