@@ -1,11 +1,27 @@
-"""What a standard-cell flow tells the core, whatever its tools."""
+"""What standard-cell flows do alike, whatever their tools."""
 
+from abc import abstractmethod
 from typing import ClassVar
 
-from xbench.api import STOCK, Flow, FlowJob, InputError, ToolFailure, Trial, fingerprint, unknown
+from xbench.api import (
+    STOCK,
+    Design,
+    Flow,
+    FlowJob,
+    InputError,
+    Outcome,
+    Plan,
+    ToolFailure,
+    Trial,
+    fingerprint,
+    unknown,
+)
 
+from .cells import simulatable
+from .contest import GOALS, Contest
 from .corners import HIGH_SPEED, LOW_FREQUENCY
 from .options import AsicOptions
+from .workload import find_workload
 
 
 def options_of(job: FlowJob) -> AsicOptions:
@@ -18,6 +34,22 @@ class AsicFlow(Flow):
     uses_harness = True
     strategy_names: ClassVar[tuple[str, ...]]
     library_hint: ClassVar[str]
+
+    @abstractmethod
+    def contest(self, job: FlowJob) -> Plan[Contest]:
+        """The stock trial must give every corner the same candidates."""
+
+    def plan(self, job: FlowJob) -> Plan[Outcome]:
+        contest = yield from self.contest(job)
+        workload = yield from find_workload(job.harness)
+        return (yield from contest.outcome(job.target.corner, workload))
+
+    def netlist(self, job: FlowJob) -> Plan[Design | None]:
+        if job.target.corner not in GOALS:
+            return None
+        contest = yield from self.contest(job)
+        verilog = contest.best(job.target.corner).verilog
+        return (yield from simulatable(verilog, contest.top, contest.clock, contest.library))
 
     def device(self, job: FlowJob) -> str:
         return options_of(job).library_name or job.target.device

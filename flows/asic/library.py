@@ -52,6 +52,7 @@ class Library:
     files: tuple[UserFile, ...]
     cells: dict[str, Cell]
     time_unit_ns: float
+    load_unit_ff: float
     conditions: str | None
     """The operating conditions to ask for, where the library has some but no default."""
 
@@ -107,7 +108,7 @@ def read_library(files: tuple[UserFile, ...], dont_use: tuple[str, ...] = ()) ->
     cells: dict[str, Cell] = {}
     for file, group in zip(files, groups, strict=True):
         _check_leakage_unit(file, group)
-        femtofarads = 1e15 * _unit(file, group, "capacitive_load_unit", "f", "1,pf")
+        femtofarads = _femtofarads(file, group)
         for each in group.each("cell"):
             if each.name in cells:
                 raise InputError(
@@ -125,6 +126,7 @@ def read_library(files: tuple[UserFile, ...], dont_use: tuple[str, ...] = ()) ->
         files,
         cells,
         time_unit_ns=1e9 * _unit(files[0], groups[0], "time_unit", "s", "1ns"),
+        load_unit_ff=_femtofarads(files[0], groups[0]),
         conditions=conditions[0] if conditions and not has_default else None,
     )
     _ = library.nand, library.inverter, library.buffer
@@ -140,6 +142,10 @@ def _unit(file: UserFile, library: liberty.Group, name: str, base: str, default:
     if match is None:
         raise InputError(f"{file.origin}: its {name} is '{written}'. Write it like {default}.")
     return int(match[1]) * _PREFIXES[match[2]]
+
+
+def _femtofarads(file: UserFile, library: liberty.Group) -> float:
+    return 1e15 * _unit(file, library, "capacitive_load_unit", "f", "1,pf")
 
 
 def _check_leakage_unit(file: UserFile, library: liberty.Group) -> None:

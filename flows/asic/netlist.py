@@ -53,9 +53,16 @@ class Netlist:
         self.nets += 1
         return self.nets - 1
 
+    def bits_of(self, port: str) -> list[int]:
+        # VHDL names have no letter case, and each tool writes them in its own.
+        folded = {name.lower(): bits for name, bits in self.ports.items()}
+        if bits := self.ports.get(port) or folded.get(port.lower()):
+            return bits
+        raise NotReplayable(f"it has no port '{port}'")
+
     def program(self, clock: str, inputs: list[int], outputs: list[int]) -> Blob:
         """The circuit in the form that replay.cpp reads."""
-        inverted = self._clock_tree(self.ports[clock][0])
+        inverted = self.clock_tree(clock)
         if any(register.clock not in inverted for register in self.registers):
             raise NotReplayable(f"some flip-flops are not clocked straight from '{clock}'")
         order = [net for net in self._in_order() if net not in inverted]
@@ -77,9 +84,9 @@ class Netlist:
         ]
         return Blob.of("".join(f"{line}\n" for line in lines))
 
-    def _clock_tree(self, root: int) -> dict[int, int]:
+    def clock_tree(self, clock: str) -> dict[int, int]:
         """The nets that follow the clock through buffers and inverters: 1 where inverted."""
-        inverted = {root: 0}
+        inverted = {self.bits_of(clock)[0]: 0}
         for net in self._in_order():
             table, sources = self.gates[net]
             if len(sources) == 1 and sources[0] in inverted and table in (0b01, 0b10):

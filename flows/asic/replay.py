@@ -95,13 +95,11 @@ def replay(
 
 def _bits(netlist: Netlist, ports: Sequence[Port]) -> list[tuple[str, int]]:
     """The name and the net of each bit of a trace's word, from the lowest up."""
-    # VHDL names have no letter case, and each tool writes them in its own.
-    nets = {name.lower(): bits for name, bits in netlist.ports.items()} | netlist.ports
     found = []
     for port in reversed(ports):
-        bits = nets.get(port.name) or nets.get(port.name.lower()) or []
+        bits = netlist.bits_of(port.name)
         if len(bits) != port.width:
-            raise NotReplayable(f"it has no port '{port.name}' of {port.width} bits")
+            raise NotReplayable(f"its port '{port.name}' does not have {port.width} bits")
         label = f"bit {{}} of {port.name}" if port.width > 1 else port.name
         found += [(label.replace("{}", str(index)), net) for index, net in enumerate(bits)]
     return found

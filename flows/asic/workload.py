@@ -1,5 +1,6 @@
 """What the variant's harness gives a flow: cycle counts, and messages to play on a netlist."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -58,6 +59,10 @@ class Exercise:
 
 def window_name(window: Window) -> str:
     return f"{window.workload}:{window.size}"
+
+
+def file_word(window: str) -> str:
+    return re.sub(r"[^a-z0-9]", "-", window)
 
 
 def find_workload(job: HarnessJob | None) -> Plan[Workload]:

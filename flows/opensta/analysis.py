@@ -1,14 +1,12 @@
 """OpenSTA on a mapped netlist: its shortest period, and its power at a period."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 
 from xbench.api import (
     Blob,
     DesignFailure,
-    Figure,
     InputError,
     Plan,
     Report,
@@ -18,11 +16,11 @@ from xbench.api import (
     run,
 )
 
+from ..asic.contest import Candidate
 from ..asic.figures import DEFAULT, Power, derived
 from ..asic.library import Library
-from ..asic.netlist import Netlist
 from ..asic.replay import Activity
-from ..asic.workload import IDLE
+from ..asic.workload import IDLE, Exercise, file_word
 from ..tcl import tcl_word
 from .mapping import Mapped
 from .tool import OPENSTA, diagnose
@@ -32,21 +30,14 @@ _NUMBER = r"[-+]?\d[\d.]*(?:e[-+]?\d+)?"
 
 
 @dataclass(frozen=True)
-class Timed:
-    mapped: Mapped
-    period: Figure
-    path: list[str]
-    has_unclocked_registers: bool
-
-
-@dataclass(frozen=True)
 class Analysis:
     top: str
     clocks: tuple[str, ...]
     library: Library
+    mapped: Mapped
 
-    def timing(self, mapped: Mapped) -> Plan[Timed]:
-        report = yield from self._run("timing", mapped, {}, period=0.001)
+    def timed(self) -> Plan[Candidate]:
+        report = yield from self._run("timing", {}, period=0.001)
         period = report.figure(rf"^shortest period ({_NUMBER})", "ns")
         slack = report.figure(rf"^ *({_NUMBER}) +slack \(MET\)")
         if report.search(r"^No paths found"):
@@ -55,28 +46,33 @@ class Analysis:
         if period is None or slack is None:
             raise cut_short(report, "path that meets its period")
         stages = report.search_all(rf"^ *{_NUMBER} +{_NUMBER} [v^] .*")
-        return Timed(
-            mapped,
-            period.model_copy(update={"sources": period.sources + slack.sources}),
+        unclocked = "Some registers take their clock from other registers, and are not timed."
+        return _Timed(
+            label=self.mapped.recipe.label,
+            verilog=self.mapped.verilog,
+            listing=self.mapped.listing,
+            area=self.mapped.area,
+            cells=self.mapped.cells,
+            period=period.model_copy(update={"sources": period.sources + slack.sources}),
             path=[stage[0].strip() for stage in stages],
-            has_unclocked_registers=bool(report.search(r"unclocked register")),
+            notes=(unclocked,) if report.search("unclocked register") else (),
+            analysis=self,
         )
 
-    def default_power(self, mapped: Mapped, period: float, activity: float) -> Plan[Power]:
+    def default_power(self, period: float, activity: float) -> Plan[Power]:
         report = yield from self._run(
-            "power", mapped, {}, period=period, windows={}, default_activity=activity
+            "power", {}, period=period, windows={}, default_activity=activity
         )
         return self._power(report, DEFAULT)
 
-    def power(
-        self, mapped: Mapped, period: float, netlist: Netlist, activities: Mapping[str, Activity]
-    ) -> Plan[dict[str, Power]]:
-        windows = {name: f"activity-{re.sub(r'[^a-z0-9]', '-', name)}.txt" for name in activities}
+    def power(self, period: float, played: Exercise) -> Plan[dict[str, Power]]:
+        netlist, activities = played.netlist, played.activities
+        assert netlist
+        windows = {name: f"activity-{file_word(name)}.txt" for name in activities}
         nets = (f"{net} {name}\n" for name, net in (netlist.pins | netlist.input_bits).items())
         files = {windows[name]: _listed(activity) for name, activity in activities.items()}
         report = yield from self._run(
             "power",
-            mapped,
             {"nets.txt": Blob.of("".join(nets)), **files},
             period=period,
             windows=windows,
@@ -84,21 +80,19 @@ class Analysis:
         )
         return {name: self._power(report, name) for name in activities}
 
-    def _run(
-        self, kind: str, mapped: Mapped, files: dict[str, Blob], **values: object
-    ) -> Plan[Report]:
+    def _run(self, kind: str, files: dict[str, Blob], **values: object) -> Plan[Report]:
         script = _TEMPLATES.render(
             f"{kind}.tcl.j2", top=self.top, clocks=self.clocks, library=self.library, **values
         )
         result = yield from run(
             Step(
-                name=f"{kind} {mapped.recipe.label}",
+                name=f"{kind} {self.mapped.recipe.label}",
                 tool=OPENSTA,
                 args=("-no_init", "-no_splash", "-exit", f"{kind}.tcl"),
                 inputs={
                     **self.library.inputs,
                     **files,
-                    "netlist.v": mapped.verilog,
+                    "netlist.v": self.mapped.verilog,
                     f"{kind}.tcl": script,
                 },
                 diagnose=partial(diagnose, self.library),
@@ -126,6 +120,17 @@ class Analysis:
             dynamic=derived(1000 * dynamic, "mW", "internal + switching, from watts", total),
             leakage=derived(1000 * leakage.value, "mW", "leakage, from watts", total),
         )
+
+
+@dataclass(frozen=True)
+class _Timed(Candidate):
+    analysis: Analysis
+
+    def power(self, period: float, played: Exercise) -> Plan[dict[str, Power]]:
+        return self.analysis.power(period, played)
+
+    def default_power(self, period: float, activity: float) -> Plan[Power]:
+        return self.analysis.default_power(period, activity)
 
 
 def _listed(activity: Activity) -> Blob:

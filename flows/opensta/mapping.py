@@ -6,12 +6,10 @@ from functools import partial
 
 from xbench.api import (
     Blob,
-    Design,
     DesignFailure,
     Figure,
     InputError,
     Plan,
-    Source,
     Step,
     StepResult,
     Templates,
@@ -19,14 +17,14 @@ from xbench.api import (
     run,
 )
 
+from ..asic.cells import UNMAPPED, counted_cells
 from ..asic.library import Library
-from ..yosys import problems, stat
+from ..yosys import problems
 from ..yosys.frontend import Frontend
 from ..yosys.tool import YOSYS
 from .recipes import Recipe
 
 _TEMPLATES = Templates(__file__)
-_UNMAPPED = "unmapped-cell"
 _KINDS = {
     r"\$_DLATCH|\$_SR_": "a latch, which is not timed here. Make it a register",
     r"\$_TBUF|\$tribuf": "a three-state driver, which Yosys does not map. Drive the port always",
@@ -69,7 +67,7 @@ def _diagnose_synthesis(frontend: Frontend, library: Library, result: StepResult
             f"a flip-flop cannot be mapped to {library.origin}: {illegal[1]}. "
             "Change the register, or use a library that has its kind."
         )
-        raise DesignFailure(_UNMAPPED, cause, stage=result.name, log=error[0] if error else "")
+        raise DesignFailure(UNMAPPED, cause, stage=result.name, log=error[0] if error else "")
     if error and ("check.txt" in result.outputs or "iberty" in error[1]):
         raise InputError(f"Yosys cannot use {library.origin}: {error[1].rstrip('.')}.")
     frontend.diagnose(result)
@@ -79,7 +77,7 @@ def _diagnose_synthesis(frontend: Frontend, library: Library, result: StepResult
         what = next(kinds, f"the cell {cell[1]}. Describe it as plain logic")
         source = re.search(r'attribute \\src "([^":|]+:\d+)', left[: cell.start()])
         place = f"{source[1]}: " if source and source[1].startswith("src/") else ""
-        raise DesignFailure(_UNMAPPED, f"{place}cannot map {what}.", stage=result.name)
+        raise DesignFailure(UNMAPPED, f"{place}cannot map {what}.", stage=result.name)
 
 
 def map_cells(generic: Blob, top: str, library: Library, recipe: Recipe) -> Plan[Mapped]:
@@ -99,17 +97,7 @@ def map_cells(generic: Blob, top: str, library: Library, recipe: Recipe) -> Plan
             outputs=("netlist.v", "netlist.json", "stat.txt"),
         )
     )
-    report = result.report("stat.txt")
-    cells = stat.read_text(report).cells
-    if not cells:
-        cause = f"synthesis reduced {top} to nothing. Check the top module and its outputs."
-        raise DesignFailure("empty", cause, stage=result.name)
-    for name in cells:
-        if name not in library.cells or not library.cells[name].area:
-            cause = f"the netlist needs the cell {name}, which has no area in {library.origin}."
-            raise DesignFailure(
-                _UNMAPPED, f"{cause} Add it, or bar the cell with `dont_use`.", stage=result.name
-            )
+    report, cells = result.report("stat.txt"), counted_cells(result, top, library)
     area = report.figure(r"Chip area for module .*: (\S+)", "µm²")
     if area is None:
         raise cut_short(report, "chip area")
@@ -118,24 +106,3 @@ def map_cells(generic: Blob, top: str, library: Library, recipe: Recipe) -> Plan
         r"(?m)^( *(?:input|output|inout|wire)) signed ", r"\1 ", result.output("netlist.v").text()
     )
     return Mapped(recipe, Blob.of(verilog), result.output("netlist.json"), area, cells)
-
-
-def simulatable(mapped: Mapped, design: Design, library: Library) -> Plan[Design]:
-    """The netlist as plain Verilog, each cell replaced by its function in the library."""
-    script = _TEMPLATES.render("simulatable.ys.j2", library=library, top=design.top)
-    result = yield from run(
-        Step(
-            name="netlist",
-            tool=YOSYS,
-            args=("-q", "-s", "simulatable.ys"),
-            inputs={**library.inputs, "netlist.v": mapped.verilog, "simulatable.ys": script},
-            outputs=("plain.v",),
-        )
-    )
-    source = Source(
-        name="src/netlist.v",
-        origin="the mapped netlist",
-        language="verilog",
-        content=result.output("plain.v"),
-    )
-    return Design(top=design.top, sources=(source,), clock=design.clock)

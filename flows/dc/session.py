@@ -1,0 +1,193 @@
+"""Calls of dc_shell on one design: a synthesis, and the power of its netlist."""
+
+import re
+from dataclasses import dataclass
+from functools import partial
+
+from xbench.api import (
+    Blob,
+    Design,
+    DesignFailure,
+    Figure,
+    InputError,
+    Plan,
+    Report,
+    Step,
+    StepResult,
+    Templates,
+    ToolFailure,
+    cut_short,
+    outline,
+    run,
+)
+
+from ..asic.cells import counted_cells
+from ..asic.contest import Candidate
+from ..asic.figures import DEFAULT, Power, derived
+from ..asic.library import Library
+from ..asic.workload import Exercise, file_word
+from ..licensed.build import Build
+from ..licensed.flow import read_reports
+from ..tcl import tcl_list, tcl_word
+from ..yosys.tool import YOSYS
+from .options import DcOptions
+from .parser import PARSER
+from .recipes import Recipe
+from .saif import INSTANCE, saif
+from .tool import DC_SHELL, MESSAGES
+
+_TEMPLATES = Templates(__file__, tcl=tcl_word, tcl_list=tcl_list)
+_MILLIWATTS = {f"{prefix}W": 1000.0 ** (1 - n) for n, prefix in enumerate(["", *"munpf"])}
+
+
+@dataclass(frozen=True)
+class Session:
+    build: Build
+    library: Library
+    options: DcOptions
+
+    def synthesize(self, label: str, recipe: Recipe, period: float) -> Plan[Candidate]:
+        result = yield from self._call(
+            f"synthesis {label}",
+            "synthesis.tcl",
+            self.build.design.inputs,
+            ("netlist.v", "netlist.ddc", "area.rpt", "timing.rpt"),
+            recipe=recipe,
+            period=period,
+            top_library=_top_library(self.build.design),
+        )
+        reading = read_reports(PARSER, result, "area.rpt", "timing.rpt")
+        if reading.device not in (None, *self.options.library_name.split("+")):
+            raise InputError(
+                f"`db` holds the library {reading.device}, but `liberty` holds "
+                f"{self.options.library_name}. Name the same library in both."
+            )
+        top = self.build.design.top
+        listed = yield from self._list(label, result.output("netlist.v"))
+        cells = counted_cells(listed, top, self.library)
+        if "wns_ns" not in reading.metrics:
+            cause = f"{top} has no path to time. Check its clock and its outputs."
+            raise DesignFailure("no-paths", cause, stage=result.name)
+        shortest = Report("synthesis.log", result.log.text()).figure(r"^xbench: period (\S+)", "ns")
+        if shortest is None or not reading.timing_met:
+            cause = "the netlist meets no period. Take clocks and fixed delays out of `constraints`."
+            raise DesignFailure("timing-failed", cause, stage=result.name)
+        sources = shortest.sources + reading.metrics["wns_ns"].sources
+        stages = result.report("timing.rpt").search_all(r"^ +\S+ \(\S+\) +[\d.]+ +[\d.]+ [rf]")
+        return _Compiled(
+            label=label,
+            verilog=result.output("netlist.v"),
+            listing=listed.output("netlist.json"),
+            area=reading.metrics["area_um2"],
+            cells=cells,
+            period=shortest.model_copy(update={"sources": sources}),
+            path=[" ".join(stage[0].split()) for stage in stages],
+            notes=(),
+            session=self,
+            database=result.output("netlist.ddc"),
+        )
+
+    def power(
+        self, of: "_Compiled", period: float, activities: dict[str, Blob | float]
+    ) -> Plan[dict[str, Power]]:
+        """Each activity is a SAIF file, or a rate for the inputs and the registers."""
+        words = {name: file_word(name) for name in activities}
+        files = {
+            f"{words[n]}.saif": each for n, each in activities.items() if isinstance(each, Blob)
+        }
+        result = yield from self._call(
+            f"power {of.label}",
+            "power.tcl",
+            {"netlist.ddc": of.database, **files},
+            tuple(f"{word}-power.rpt" for word in words.values()),
+            period=period,
+            rates={words[n]: None if isinstance(a, Blob) else a for n, a in activities.items()},
+            instance=INSTANCE,
+        )
+        return {name: _read_power(result, f"{word}-power.rpt") for name, word in words.items()}
+
+    def _call(
+        self,
+        name: str,
+        script: str,
+        inputs: dict[str, Blob],
+        outputs: tuple[str, ...],
+        **values: object,
+    ) -> Plan[StepResult]:
+        databases = {f"cells-{n}.db": file.content for n, file in enumerate(self.options.db, 1)}
+        text = _TEMPLATES.render(
+            f"{script}.j2",
+            build=self.build,
+            library=self.library,
+            options=self.options,
+            databases=databases,
+            **values,
+        )
+        return run(
+            Step(
+                name=name,
+                tool=DC_SHELL,
+                args=("-no_home_init", "-f", script),
+                inputs={**inputs, **databases, **self.build.constraints, script: text},
+                outputs=outputs,
+                diagnose=partial(MESSAGES.diagnose, self.build),
+            )
+        )
+
+    def _list(self, label: str, verilog: Blob) -> Plan[StepResult]:
+        script = _TEMPLATES.render("list.ys.j2", library=self.library)
+        return run(
+            Step(
+                name=f"read {label}",
+                tool=YOSYS,
+                args=("-q", "-s", "list.ys"),
+                inputs={**self.library.inputs, "netlist.v": verilog, "list.ys": script},
+                outputs=("netlist.json", "stat.txt"),
+            )
+        )
+
+
+@dataclass(frozen=True)
+class _Compiled(Candidate):
+    session: Session
+    database: Blob
+
+    def power(self, period: float, played: Exercise) -> Plan[dict[str, Power]]:
+        netlist = played.netlist
+        assert netlist
+        files: dict[str, Blob | float] = {
+            name: saif(netlist, played.clock, activity, period)
+            for name, activity in played.activities.items()
+        }
+        return self.session.power(self, period, files)
+
+    def default_power(self, period: float, activity: float) -> Plan[Power]:
+        return (yield from self.session.power(self, period, {DEFAULT: activity}))[DEFAULT]
+
+
+def _top_library(design: Design) -> str:
+    declaring = (
+        source.library
+        for source in reversed(design.sources)
+        if any(unit.name.lower() == design.top.lower() for unit in outline(source).units)
+    )
+    return next(declaring, "work")
+
+
+def _read_power(result: StepResult, name: str) -> Power:
+    total = read_reports(PARSER, result, name).metrics["power_mw"]
+    report = result.report(name)
+    gap = report.search(r"^Warning: .*unannotated.*\(PWR-41[45]\)")
+    if gap and not name.startswith(DEFAULT):
+        cause = f"Design Compiler did not take the simulated activity: {gap[0]}"
+        raise ToolFailure("bad-report", cause, stage=result.name)
+    return Power(total, _part(report, "Total Dynamic"), _part(report, "Cell Leakage"))
+
+
+def _part(report: Report, what: str) -> Figure:
+    units = "|".join(map(re.escape, _MILLIWATTS))
+    line = report.search(rf"^{what} Power *= *(\d\S*) +({units})\b")
+    if line is None:
+        raise cut_short(report, f"{what.lower()} power")
+    printed = report.figure_at(line)
+    return derived(printed.value * _MILLIWATTS[line[2]], "mW", f"from {line[2]}", printed)
