@@ -8,6 +8,7 @@ from ..model.record import Evidence
 from ..model.step import Step, StepResult, log_tail
 
 _MAX_SCRIPT_BYTES = 4096
+_NOT_SCRIPTS = (".cpp", ".hex", ".py", ".txt", ".v")
 _ranks = itertools.count()
 
 
@@ -43,7 +44,9 @@ class Trace:
             scripts={
                 name: blob.text()
                 for name, blob in step.inputs.items()
-                if name not in self.origins
+                if name in step.args
+                and name not in self.origins
+                and not name.endswith(_NOT_SCRIPTS)
                 and blob.cached_at is None
                 and len(blob.read()) <= _MAX_SCRIPT_BYTES
             },

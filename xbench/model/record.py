@@ -25,7 +25,7 @@ class Evidence(Frozen):
     inputs: dict[str, str]
     """SHA-256 by file name; the user's own files go by the user's paths."""
     scripts: dict[str, str] = Field(default_factory=dict)
-    """The short inputs that the plan wrote itself."""
+    """The short scripts that its command names."""
     outputs: dict[str, str] = Field(default_factory=dict)
     cpu_s: float
     log: str
