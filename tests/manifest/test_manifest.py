@@ -78,6 +78,7 @@ def test_a_slip_names_the_file_the_cause_and_the_fix(text, words):
 def test_a_bad_variant_leaves_the_others():
     loaded = load(HEAD + '[variants.good]\n[variants.bad]\nsources = ["gone.v"]\n')
     assert ([each.name for each in loaded.variants], len(loaded.problems)) == (["counter-good"], 1)
+    assert only(HEAD + "[variants.good]\n[variants.bad]\ntopp = 1", variants=["good"])
 
 
 def test_two_variants_of_one_name_are_refused():

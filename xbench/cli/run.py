@@ -51,6 +51,8 @@ def run(args: Namespace) -> int:
         print(summarize(batch.results(), args.json).rstrip("\n"), flush=True)
         for remark in batch.outdone():
             note(f"note: {remark}")
+    elif args.shard and not loaded.problems:
+        note("note: This shard is empty: there are more shards than variants and targets.")
     return session.tell_failures(batch.records, loaded)
 
 

@@ -1,29 +1,27 @@
-"""From the paths on the command line to variants. One bad variant does not stop the others."""
+"""Joins each variant's keys, files and settings. One bad variant does not stop the others."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..errors import InputError
-from ..limits import MAX_SETTINGS_BYTES, MAX_VARIANTS
+from ..limits import MAX_SETTINGS_BYTES
 from ..model.design import Design
 from ..model.harness import STANDARD_SIZES, Harness, HarnessJob
 from ..model.record import About
 from ..model.settings import Settings
 from ..model.variant import Variant
 from ..registry import load_plugin, plugin_names
-from ..text import display_path, missing_file, read_text, unknown
-from .config import STUDY_FILE, Config
+from ..text import display_path, read_text, unknown
+from .config import Config
 from .design import expand, stage_design
+from .entries import Entry, read_entries
 from .names import match_names, share_of
 from .schema import Draft, Manifest, Name, Table
 from .staging import Snapshots
 from .targets import Layer, config_layers, flow_jobs, spell_target, target_names
-from .validation import fold_keys, merge, read_toml, validate
-
-MANIFEST_FILE = "design.toml"
-BUNDLED_PREFIX = "bundled:"
+from .validation import fold_keys, validate
 
 
 @dataclass(frozen=True)
@@ -52,145 +50,49 @@ class _HarnessChoice(Settings):
 
 
 def load_variants(paths: Sequence[Path], config: Config, choices: Choices) -> Loaded:
-    problems: list[str] = []
-    entries: list[tuple[Manifest, Draft]] = []
-    for path in _manifest_paths(paths, config):
-        try:
-            for draft in read_drafts(path):
-                entries += _variants_of(draft, problems)
-        except InputError as error:
-            problems.append(str(error))
-    _check_names(entries)
-    entries = _select(entries, choices.variants, lenient=bool(problems))
-    shared_layers = config_layers(config)
-    every_layer = [*shared_layers, *(_layer(*entry) for entry in entries)]
-    asked = [spell_target(name, every_layer) for name in choices.targets] if entries else []
-    variants, snapshots = [], Snapshots()
-    wanted = {
-        manifest.name: asked or _default_targets(manifest, draft, config, every_layer)
-        for manifest, draft in entries
+    entries, problems = read_entries(paths, config)
+    if not entries:
+        return Loaded([], problems)
+    chosen = match_names(choices.variants, [each.name for each in entries], lenient=bool(problems))
+    layers = [*config_layers(config), *map(_layer, entries)]
+    asked = [spell_target(name, layers) for name in choices.targets]
+    targets = {
+        entry.name: asked or _default_targets(entry, config, layers)
+        for entry in entries
+        if entry.name in chosen
     }
-    wanted = share_of(wanted, *choices.shard) if choices.shard else wanted
-    for manifest, draft in (entry for entry in entries if entry[0].name in wanted):
+    targets = share_of(targets, *choices.shard) if choices.shard else targets
+    variants, snapshots = [], Snapshots()
+    for entry in (entry for entry in entries if entry.name in targets):
         try:
-            targets = wanted[manifest.name]
-            variants.append(_variant(manifest, draft, config, choices, targets, snapshots))
+            variants.append(_variant(entry, config, choices, targets[entry.name], snapshots))
         except InputError as error:
             problems.append(str(error))
     return Loaded(variants, list(dict.fromkeys(problems)))
 
 
-def read_drafts(path: Path) -> list[Draft]:
-    if not path.exists():
-        raise InputError(missing_file(path))
-    path = _manifest_in(path)
-    from ..readers.detect import read_drafts as read_foreign
-
-    return read_foreign(path) or [Draft(read_toml(path), path, path.parent)]
-
-
-def _manifest_paths(paths: Sequence[Path], config: Config) -> list[Path]:
-    if not paths:
-        folder = config.study_file.parent
-        paths = [path for pattern in config.study.manifests for path in expand(pattern, folder)]
-    if not paths:
-        if not Path(MANIFEST_FILE).exists():
-            raise InputError(
-                f"there is no {MANIFEST_FILE} here, and no {STUDY_FILE} that lists manifests. "
-                "Name a manifest, or draft one with 'xbench init'."
-            )
-        paths = [Path(MANIFEST_FILE)]
-    paths = [_manifest_in(_bundled(path)) for path in paths]
-    return list({os.path.realpath(path): path for path in paths}.values())
-
-
-def _manifest_in(path: Path) -> Path:
-    return path / MANIFEST_FILE if (path / MANIFEST_FILE).exists() else path
-
-
-def _bundled(path: Path) -> Path:
-    """`bundled:NAME` is a design that came with xbench, wherever that is installed."""
-    if not str(path).startswith(BUNDLED_PREFIX):
-        return path
-    from importlib.resources import files
-
-    name = str(path).removeprefix(BUNDLED_PREFIX)
-    found = Path(str(files("xbench_designs"))).glob(f"*/{MANIFEST_FILE}")
-    manifests = {manifest.parent.name: manifest for manifest in found}
-    if name not in manifests:
-        raise InputError(unknown("bundled design", name, manifests))
-    return manifests[name]
-
-
-def _variants_of(draft: Draft, problems: list[str]) -> Iterator[tuple[Manifest, Draft]]:
-    table = fold_keys(draft.table, Manifest.model_fields)
-    base = validate(Manifest, table, draft.file)
-    if not base.variants:
-        yield base, draft
-    if len(base.variants) > MAX_VARIANTS:
-        raise InputError(
-            f"{display_path(draft.file)} has more variants than the limit of {MAX_VARIANTS:,}. "
-            "Split the study."
-        )
-    for suffix, written in base.variants.items():
-        own = fold_keys(written, Manifest.model_fields)
-        # Either way of listing sources replaces the other.
-        dropped = {"sources", "source_list"} if {"sources", "source_list"} & own.keys() else set()
-        inherited = {key: table[key] for key in table.keys() - dropped - {"variants"}}
-        merged = merge(inherited | {"name": f"{base.name}-{suffix}"}, own)
-        try:
-            manifest = validate(Manifest, merged, draft.file, f"variants.{suffix}")
-            if manifest.variants:
-                raise InputError(
-                    f"{display_path(draft.file)}: [variants.{suffix}] has variants of its own. "
-                    "List them all at the top level."
-                )
-            yield manifest, draft
-        except InputError as error:
-            problems.append(str(error))
-
-
-def _check_names(entries: list[tuple[Manifest, Draft]]) -> None:
-    files: dict[str, Path] = {}
-    for manifest, draft in entries:
-        if manifest.name in files:
-            places = dict.fromkeys(map(display_path, (files[manifest.name], draft.file)))
-            raise InputError(
-                f"{' and '.join(places)}: two variants are named '{manifest.name}'. "
-                "Give one another 'name'."
-            )
-        files[manifest.name] = draft.file
-
-
-def _select(
-    entries: list[tuple[Manifest, Draft]], wanted: Sequence[str], lenient: bool
-) -> list[tuple[Manifest, Draft]]:
-    chosen = match_names(wanted, [manifest.name for manifest, _ in entries], lenient=lenient)
-    return [entry for entry in entries if entry[0].name in chosen]
-
-
-def _default_targets(
-    manifest: Manifest, draft: Draft, config: Config, layers: Sequence[Layer]
-) -> list[str]:
+def _default_targets(entry: Entry, config: Config, layers: Sequence[Layer]) -> list[str]:
+    manifest, draft = entry.manifest, entry.draft
     where = f"{display_path(draft.file if manifest.default_targets else config.study_file)}: "
     names = manifest.default_targets or config.study.default_targets
     return [spell_target(name, layers, where) for name in names] or [load_plugin("targets").name]
 
 
-def _layer(manifest: Manifest, draft: Draft) -> Layer:
+def _layer(entry: Entry) -> Layer:
+    manifest, draft = entry.manifest, entry.draft
     return Layer(manifest.targets, draft.file, draft.folder, manifest.frequency)
 
 
 def _variant(
-    manifest: Manifest,
-    draft: Draft,
+    entry: Entry,
     config: Config,
     choices: Choices,
     targets: Sequence[str],
     snapshots: Snapshots,
 ) -> Variant:
-    if draft.error:
-        raise InputError(draft.error)
+    if entry.problem:
+        raise InputError(entry.problem)
+    manifest, draft = entry.manifest, entry.draft
     where = f"{display_path(draft.file)}: "
     try:
         design, notes = stage_design(manifest, draft.folder, snapshots)
@@ -201,7 +103,7 @@ def _variant(
         }
     except InputError as error:
         raise InputError(where + str(error).removeprefix(where)) from None
-    layers = [*config_layers(config), _layer(manifest, draft)]
+    layers = [*config_layers(config), _layer(entry)]
     # Tables of targets that are not chosen are checked too: a slip should not wait for its day.
     mentioned = [spell_target(name, layers, where) for name in manifest.targets]
     usable = [name for name in dict.fromkeys(targets) if name in target_names(layers)]
@@ -212,7 +114,7 @@ def _variant(
         for name in dict.fromkeys(usable + mentioned)
     }
     about = About(
-        algorithm=manifest.algorithm or draft.table.get("name") or manifest.name,
+        algorithm=manifest.algorithm or manifest.name,
         description=manifest.description,
         languages=tuple(design.languages),
         reference_design=manifest.reference_design,
