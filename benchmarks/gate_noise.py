@@ -24,7 +24,7 @@ from xbench.store.files import Store
 from xbench.store.results import Results
 
 DESIGNS = Path(__file__).parent / "gate_designs"
-NAMES = ("arx", "chi", "median", "alu")
+NAMES = ("arx", "median", "alu", "chi")
 WIDER = {"arx": 36, "median": 32}
 """The widths at which these two lose about a tenth of their Fmax."""
 SEEDS = 5
@@ -84,7 +84,7 @@ def slowed(results: Results, factor: float) -> Results:
 
 
 def alarms(pairs: Iterable[tuple[Results, Results]], seeds: int, metric: str = "") -> list[bool]:
-    """For each pair, whether the gate fails with that many seeds (for `metric`, if one is given)."""
+    """Whether each pair fails the gate with that many seeds (for `metric`, if one is given)."""
 
     def sample(results: Results) -> list[Results]:
         in_order = sorted(

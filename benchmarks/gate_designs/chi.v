@@ -1,5 +1,5 @@
 // Two rounds of a bitwise permutation: LUT logic alone.
-module top #(parameter W = 48) (input clk, input load, input [W-1:0] in, output [W-1:0] out);
+module top #(parameter W = 32) (input clk, input load, input [W-1:0] in, output [W-1:0] out);
     reg [W-1:0] state;
     wire [W-1:0] spread, bent, again, last;
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from ..errors import InputError
 from ..text import display_path
+from .messages import warn
 from .options import add_store_options, open_store
 
 if TYPE_CHECKING:
@@ -56,6 +57,8 @@ def run(args: Namespace) -> int:
     given = {key: getattr(args, key) for key in ("fmax_percent", "area_percent", "energy_percent")}
     limits = load_limits().model_copy(update={k: v for k, v in given.items() if v is not None})
     base, head = read_baseline(args.base, folder), read_store(folder)
+    if Path(args.base).resolve() == folder.resolve():
+        warn(f"{args.base} is compared with itself. Name the new store with --results.")
     wanted = _selection(args, [*base, *head])
     comparison = compare([*filter(wanted, base)], [*filter(wanted, head)], limits, args.base)
     if not comparison.changes:

@@ -93,6 +93,9 @@ def _view(args: Namespace, store: "Store") -> "View":
         names = {name for each in pointers for name in (each.variant, each.about.algorithm)}
         chosen = choose("algorithm or variant", args.reference, names) or ()
         changes["reference_designs"] = (*settings.reference_designs, *chosen)
+    if args.reference_device:
+        places = {name for each in current for name in (each.pointer.target, each.best.device)}
+        choose("reference device", [args.reference_device], places)
     settings = settings.model_copy(update={key: new for key, new in changes.items() if new})
     filters = Filters(args.variant, args.algorithm, args.device, args.target, args.workload)
     return View.of(current, settings, filters)

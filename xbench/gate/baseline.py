@@ -42,7 +42,7 @@ def read_baseline(base: str, head_folder: Path) -> list[Results]:
 
 def _read_revision(base: str, head_folder: Path) -> list[Results]:
     revision, _, named = base.partition(":")
-    head = head_folder.absolute()
+    head = head_folder.resolve()
     places = [(head.parent, head.name), (Path.cwd(), DEFAULT_FOLDER)]
     places = [(Path.cwd(), named)] if named else places
     known = [place for place in places if _object(place[0], f"{revision}^{{tree}}")]

@@ -41,9 +41,11 @@ def by_case(timings: Iterable[Timing], key: str) -> dict[Case, Timing]:
 def _long_parts(timings: dict[Case, Timing], workload: str) -> list[Timing]:
     """The long timing of each part of a combined workload; none if one is unknown."""
     names = workload.split("+")
+    if len(names) == 1:
+        return []
     found = (timings.get(Case(name, LONG)) for name in names)
     parts = [part for part in found if part and part.block_bits and part.cycles > 0]
-    return parts if len(parts) == len(names) > 1 else []
+    return parts if len(parts) == len(names) else []
 
 
 def _combine(workload: str, parts: list[Timing]) -> Timing:

@@ -104,6 +104,12 @@ def verdict_notes(circuits: Iterable[Circuit]) -> list[str]:
     return notes
 
 
+def netlist_notes(builds: Iterable[Build]) -> list[str]:
+    names = [f"{each.variant} on {each.target}" for each in builds if each.netlist_unchecked]
+    words = "Built with other than the stock settings, and only the RTL was simulated"
+    return [f"{words}: {listed(names)}. A finished sweep checks its winner."] * bool(names)
+
+
 def stale_notes(stale: Iterable[Build]) -> list[str]:
     names: dict[str, list[str]] = {}
     for build in sorted(stale, key=lambda build: (build.variant, build.target)):

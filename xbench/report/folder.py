@@ -12,8 +12,9 @@ from .discovery import members
 from .drawing import files
 from .drawing.chart import Chart, PlotKind
 from .formats import render
-from .page.pages import GENERATOR, INDEX, PROVENANCE, render_pages
+from .page.pages import GENERATOR, INDEX, render_pages
 from .page.pictures import Picture
+from .page.provenance import PROVENANCE
 from .tables import table_kinds
 from .view import View
 

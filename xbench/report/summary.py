@@ -19,7 +19,7 @@ from .tables.energy import TABLE as ENERGY
 from .tables.implementation import TABLE as IMPLEMENTATION
 from .tables.throughput import TABLE as THROUGHPUT
 from .view import View
-from .wording import excess, metric_name, number, platform_name, size_name
+from .wording import excess, metric_name, number, platform_name, size_name, workload_name
 
 
 def summarize(results: Sequence[Results], as_json: bool) -> str:
@@ -77,7 +77,7 @@ def _size_columns(circuits: list[Circuit], kind: ColumnKind) -> tuple[str, list[
     columns = [Column(str(size), size_name(size), kind) for size in sizes]
     if len(workloads) > 1:
         return "", [c.WORKLOAD, *columns]
-    return "".join(f"{workload.upper()} " for workload in workloads), columns
+    return "".join(f"{workload_name(workload)} " for workload in workloads), columns
 
 
 def _verdict(circuit: Circuit) -> str:

@@ -33,8 +33,10 @@ def unit_name(metric: str) -> str:
 def number(value: float, decimals: int | None = None) -> str:
     """With no `decimals` it is a count: whole if it can be. Small values keep two digits."""
     if decimals is None:
+        if isinstance(value, int):
+            return str(value)
         return f"{value:.3f}".rstrip("0").rstrip(".") if abs(value) >= 0.1 else f"{value:.2g}"
-    if value:
+    if 0 < abs(value) < 10:
         decimals = max(decimals, min(6, 1 - floor(log10(abs(value)))))
     return f"{value:.{decimals}f}"
 
@@ -52,9 +54,14 @@ def size_name(size: Size) -> str:
     return LONG if size == LONG else f"{size} B"
 
 
+def workload_name(workload: str) -> str:
+    """Initials are written in capitals."""
+    return "+".join(part.upper() if len(part) == 2 else part for part in workload.split("+"))
+
+
 def case_name(case: Case) -> str:
     size = "long messages" if case.size == LONG else f"{case.size} bytes"
-    return f"{case.workload.upper()}, {size}"
+    return f"{workload_name(case.workload)}, {size}"
 
 
 def platform_name(platform: Platform, *, version: bool = True) -> str:

@@ -144,10 +144,11 @@ def read_spreadsheet(path: Path, is_header: Callable[[set[str]], bool]) -> Sprea
         ) from None
     # Some programs leave out the empty cells at a row's end. Elsewhere a short row has lost one.
     padded = any(not cells[-1] for _, cells in body)
+    width = max(len(header), min((len(cells) for _, cells in body), default=0))
     for line, cells in body:
         named = {column: cell for column, cell in zip(columns, cells, strict=False) if column}
         unfinished = line == body[-1][0] and not text.endswith("\n")
-        _check_length(Entry(sheet, line, named), columns, cells, whole=padded or unfinished)
+        _check_length(Entry(sheet, line, named), columns, cells, width, whole=padded or unfinished)
         sheet.lines.append((line, named))
     return sheet
 
@@ -188,9 +189,11 @@ def _headings(path: Path, line: int, header: list[str]) -> dict[str, str]:
     return headings
 
 
-def _check_length(entry: Entry, columns: list[str], cells: list[str], *, whole: bool) -> None:
+def _check_length(
+    entry: Entry, columns: list[str], cells: list[str], width: int, *, whole: bool
+) -> None:
     last = max(index for index, column in enumerate(columns) if column)
-    if any(cells[last + 1 :]):
+    if len(cells) > width or any(cells[last + 1 :]):
         raise entry.problem(
             "it has more cells than the header has columns. "
             f"Put quotation marks around a cell that holds '{entry.sheet.separator}'."

@@ -61,9 +61,8 @@ def encode(chart: Chart, format_name: str) -> bytes:
         chart.figure.set_dpi(PNG_DPI)
         pixels, size = FigureCanvasAgg(chart.figure).print_to_buffer()  # type: ignore[no-untyped-call]
         image = Image.frombytes("RGBA", size, pixels).convert("RGB")
-        # A palette makes the file a third of the size.
-        image = image.quantize(method=Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE)
-        image.save(out, "png", dpi=(PNG_DPI, PNG_DPI))
+        # A palette halves the file, and a plot has few colours.
+        image.quantize().save(out, "png", dpi=(PNG_DPI, PNG_DPI))
         return out.getvalue()
     undated = {"Date": None} if format_name == "svg" else {"CreationDate": None, "Producer": None}
     chart.figure.savefig(out, format=format_name, metadata={"Creator": None, **undated})

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from math import ceil, floor, log10
 
 from matplotlib.axis import Axis
-from matplotlib.ticker import FixedFormatter, FixedLocator, NullLocator
+from matplotlib.ticker import FixedFormatter, FixedLocator, MaxNLocator, NullLocator
 
 Span = tuple[float, float]
 
@@ -48,6 +48,10 @@ def label_ticks(axis: Axis, places: list[float], labels: list[str]) -> None:
     axis.set_major_locator(FixedLocator(places))
     axis.set_major_formatter(FixedFormatter(labels))
     axis.set_minor_locator(NullLocator())
+
+
+def few_ticks(axis: Axis, *, whole: bool = False) -> None:
+    axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=whole))
 
 
 def make_logarithmic(axis: Axis, span: Span, most: int = 9) -> None:

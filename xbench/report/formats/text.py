@@ -30,23 +30,19 @@ def aligned(
     headings: Sequence[str], lines: Sequence[Sequence[str]], numeric: Sequence[bool]
 ) -> str:
     """Figures to the right, with a dash for an unknown one; words to the left."""
-    filled = [
-        [text or (UNKNOWN if right else "") for text, right in zip(line, numeric, strict=True)]
-        for line in lines
-    ]
-    widths = [max(map(_width, column)) for column in zip(headings, *filled, strict=True)]
+    columns = map(_padded, zip(headings, *lines, strict=True), numeric)
+    return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))
 
-    def written(line: Sequence[str]) -> str:
-        cells = []
-        for text, width, right in zip(line, widths, numeric, strict=True):
-            gap = " " * (width - _width(text))
-            cells.append(gap + text if right else text + gap)
-        return "  ".join(cells).rstrip()
 
-    return "\n".join(map(written, [headings, ["-" * width for width in widths], *filled]))
+def _padded(column: Sequence[str], right: bool) -> list[str]:
+    """A heading and its cells at one width, with a rule between them."""
+    texts = [text or UNKNOWN for text in column] if right else column
+    widths = list(map(len if "".join(texts).isascii() else _width, texts))
+    widest = max(widths)
+    pad = str.rjust if right else str.ljust
+    cells = [pad(text, widest + len(text) - used) for text, used in zip(texts, widths, strict=True)]
+    return [cells[0], "-" * widest, *cells[1:]]
 
 
 def _width(text: str) -> int:
-    if text.isascii():
-        return len(text)
     return sum(0 if combining(each) else 1 + (east_asian_width(each) in "WF") for each in text)

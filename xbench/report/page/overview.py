@@ -113,7 +113,7 @@ def concerns(view: View) -> list[str]:
     ]
     lists = {"Not verified, and so not ranked": doubted, "Not built": failed, "Over budget": large}
     found = [f"{what}: {listed(names)}." for what, names in lists.items() if names]
-    return found + c.stale_notes(study.stale)
+    return found + c.stale_notes(study.stale) + c.netlist_notes(study.builds)
 
 
 def methods(view: View) -> list[str]:

@@ -14,9 +14,10 @@ from ..view import View
 from ..wording import metric_name, number, one_line, platform_name
 from . import overview
 from .pictures import Picture
-from .provenance import Provenance
+from .provenance import PROVENANCE, Provenance
+from .rows import rows_of
 
-INDEX, PROVENANCE = "index.html", "provenance.html"
+INDEX = "index.html"
 GENERATOR = '<meta name="generator" content="xbench'
 
 
@@ -37,6 +38,7 @@ def render_pages(
         "number": number,
         "one_line": one_line,
         "platform_name": platform_name,
+        "rows": rows_of,
         "sheets": sheets_of,
         "versions": describe_versions,
     }
@@ -49,7 +51,6 @@ def render_pages(
         "title": view.settings.title,
         "version": __version__,
         "provenance": provenance,
-        "anchor": provenance.anchor,
         "algorithm_of": lambda record: algorithm_of.get(id(record), ""),
         "headline": overview.headline(view),
         "cards": overview.cards(view),

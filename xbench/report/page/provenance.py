@@ -11,6 +11,8 @@ from ...model.record import Record
 from ...store.files import Store
 from ..wording import platform_name
 
+PROVENANCE = "provenance.html"
+
 
 @dataclass(frozen=True)
 class Origin:
@@ -50,9 +52,9 @@ class Provenance:
     def __iter__(self) -> Iterator[Origin]:
         return iter(self._origins.values())
 
-    def anchor(self, record: Record | None) -> str | None:
+    def link(self, record: Record) -> str:
         origin = self._origins.get(id(record))
-        return origin.anchor if origin else None
+        return f"{PROVENANCE}#{origin.anchor}" if origin else PROVENANCE
 
 
 def _origins(study: Study) -> Iterator[Origin]:

@@ -11,7 +11,7 @@ from ..drawing.looks import DISTINCT, looks_of
 from ..view import View
 from ..wording import case_name, platform_name
 
-_GAP = 0.2
+_GAP = _TITLE = 0.2
 
 
 def _chart(view: View, pair: tuple[Platform, Platform]) -> Chart | None:
@@ -41,7 +41,7 @@ def _chart(view: View, pair: tuple[Platform, Platform]) -> Chart | None:
     marks = {each: subjects.throughput_mark(each, cases[0]) for side in sides for each in side}
     for index, (platform, side) in enumerate(zip(pair, sides, strict=True)):
         left = LEFT + index * (width + _GAP)
-        axes = chart.axes(left, WIDTH - left - width)
+        axes = chart.axes(left, WIDTH - left - width, _TITLE, chart.body_height - _TITLE)
         axes.set(xlabel=subjects.area_name(platform), ylabel="" if index else "Throughput (Mbit/s)")
         axes.set_title(label(platform_name(platform._replace(device=""), version=False)), size=9)
         axes.tick_params(labelleft=index == 0)

@@ -1,8 +1,10 @@
 """How ranks move from one device to another."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from ...metrics.ranking import rank_by_throughput
+from ...metrics.study import Build, Platform
 from .. import rankings
 from ..drawing import subjects
 from ..drawing.chart import Chart, PlotKind
@@ -11,23 +13,34 @@ from ..view import View
 from ..wording import case_name, platform_names
 
 
-def _draw(view: View) -> Iterator[Chart]:
-    names = platform_names(view.study.platforms)
-    for case in subjects.main_cases(view, view.study.builds):
+def _charts(view: View, platforms: dict[Platform, list[Build]], origin: str) -> Iterator[Chart]:
+    names = platform_names(platforms)
+    for case in subjects.main_cases(view, chain(*platforms.values())):
         columns = {
             names[platform]: ranked
-            for platform, builds in view.study.fpga_platforms.items()
+            for platform, builds in platforms.items()
             if len(ranked := rank_by_throughput(builds, case, view.settings.area_limit)) > 1
         }
         if len(columns) > 1:
             yield rank_chart(
                 view,
-                ["ranks-by-device", case.workload],
+                ["ranks-by-device", origin, case.workload],
                 f"Ranks across devices: {case_name(case)}",
                 "Each device and tool has a ranking of its own",
                 columns,
                 [*rankings.notes(view), rankings.GAPS],
             )
+
+
+def _draw(view: View) -> Iterator[Chart]:
+    """A paper ranks other designs than the user does: a line between the two would mislead."""
+    for origin in ("", "imported"):
+        platforms = {
+            platform: builds
+            for platform, builds in view.study.fpga_platforms.items()
+            if (platform.basis == "imported") == bool(origin)
+        }
+        yield from _charts(view, platforms, origin)
 
 
 PLOT = PlotKind("Ranks across devices", 50, _draw)

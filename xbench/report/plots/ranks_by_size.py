@@ -8,7 +8,7 @@ from ..drawing import subjects
 from ..drawing.chart import Chart, PlotKind
 from ..drawing.ranks import rank_chart
 from ..view import View
-from ..wording import platform_name, size_name
+from ..wording import platform_name, size_name, workload_name
 
 
 def _draw(view: View) -> Iterator[Chart]:
@@ -24,7 +24,7 @@ def _draw(view: View) -> Iterator[Chart]:
                 yield rank_chart(
                     view,
                     ["ranks-by-size", *subjects.place_words(platform), workload],
-                    f"Ranks across message sizes: {workload.upper()}",
+                    f"Ranks across message sizes: {workload_name(workload)}",
                     platform_name(platform),
                     columns,
                     [*rankings.notes(view), rankings.GAPS],

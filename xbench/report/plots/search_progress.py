@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
-from matplotlib.ticker import MaxNLocator
-
 from ...metrics.spread import progress
 from ...metrics.study import Build, Platform
 from ..drawing import subjects
 from ..drawing.chart import Chart, Panels, PlotKind
 from ..drawing.looks import looks_of
+from ..drawing.scales import few_ticks
 from ..view import View
 from ..wording import number, platform_name
 
@@ -45,8 +44,8 @@ def _chart(view: View, platform: Platform, swept: list[Build]) -> Chart:
         axes.plot(*zip(*best, strict=True), drawstyle="steps-post", color=look.colour)
         chart.mark(axes, marks, look.marker(4), reference=build.about.reference_design)
         axes.set_xlim(left=0)
-        axes.xaxis.set_major_locator(MaxNLocator(5))
-        axes.yaxis.set_major_locator(MaxNLocator(4))
+        few_ticks(axes.xaxis)
+        few_ticks(axes.yaxis)
         axes.grid()
     return chart
 

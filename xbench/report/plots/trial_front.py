@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
-from matplotlib.ticker import MaxNLocator
-
 from ...metrics.spread import area_and_fmax, routed_trials, trial_front
 from ...metrics.study import Build, Platform
 from ..drawing import subjects
 from ..drawing.chart import Chart, Panels, PlotKind
 from ..drawing.looks import looks_of
+from ..drawing.scales import few_ticks
 from ..view import View
 from ..wording import platform_name
 
@@ -35,8 +34,8 @@ def _chart(view: View, platform: Platform, swept: list[Build]) -> Chart:
             for record in routed_trials(build.results)
         ]
         chart.mark(axes, marks, look.marker(4), reference=build.about.reference_design)
-        axes.xaxis.set_major_locator(MaxNLocator(4, integer=True))
-        axes.yaxis.set_major_locator(MaxNLocator(4))
+        few_ticks(axes.xaxis, whole=True)
+        few_ticks(axes.yaxis)
         axes.grid()
     return chart
 

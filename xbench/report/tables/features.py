@@ -9,6 +9,11 @@ from ..view import View
 
 _LANGUAGES = {"verilog": "Verilog", "systemverilog": "SystemVerilog", "vhdl": "VHDL"}
 _BLOCKS = {"pt": "PT", "ad": "AD", "hash": "hash"}
+_RANDOMNESS = {
+    "random_bits_per_block": "random bits per PT block",
+    "random_bits_per_ad_block": "per AD block",
+    "random_bits_per_hash_block": "per hash block",
+}
 
 _COLUMNS = (
     c.VARIANT,
@@ -20,7 +25,7 @@ _COLUMNS = (
         for workload, name in _BLOCKS.items()
     ),
     Column("hash", "hash", optional=True),
-    Column("random_bits_per_block", "random bits per block", "count", optional=True),
+    *(Column(key, heading, "count", optional=True) for key, heading in _RANDOMNESS.items()),
     c.VERIFIED,
     c.DOUBT,
     Column("description", "description", optional=True),
@@ -32,7 +37,7 @@ def _row(record: Record, about: About, circuit: Circuit | None) -> Row:
     cells: dict[str, Cell] = c.about_cells(record.variant, about)
     cells["language"] = ", ".join(_LANGUAGES.get(name, name) for name in about.languages) or None
     cells["description"] = about.description or None
-    cells |= {name: record.value(name) for name in ("bus_bits", "random_bits_per_block")}
+    cells |= {name: record.value(name) for name in ("bus_bits", *_RANDOMNESS)}
     if circuit:
         cells |= c.circuit_cells(circuit)
         for workload in _BLOCKS:

@@ -53,7 +53,7 @@ def _row(build: Build) -> Row:
 
 def _build(view: View) -> Table:
     rows = [_row(build) for build in c.builds_by_platform(view)]
-    notes = []
+    notes = c.netlist_notes(view.study.builds)
     if any(len(build.results.records) > 1 for build in view.study.builds):
         notes.append(
             "Each row is the best trial. The lowest and the median Fmax are over the seeds "
