@@ -11,7 +11,7 @@ from xbench.api import Blob, Source
 
 _BRANCH = re.compile(
     r"^[ \t]*FSM_(?P<width>8|16|32)BIT\s*:\s*if\s*\(?\s*W\s*=\s*(?P=width)\s*\)?\s*generate\b"
-    r"(?P<body>(?:(?!\bgenerate\b).|--[^\n]*+)*?)(?=^[ \t]*end\s+generate\b)",
+    r"(?P<body>(?:--[^\n]*+|(?!--|\bgenerate\b).)*?)(?=^[ \t]*end\s+generate\b)",
     re.IGNORECASE | re.MULTILINE | re.DOTALL,
 )
 _FAULT = re.compile(r"^(\S+):(\d+): string length does not match", re.MULTILINE)

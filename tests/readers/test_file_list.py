@@ -143,6 +143,7 @@ def test_vhdl_libraries_and_standard(folder):
         ("a.v\n\naa.v\n", r"bad.f:3: .*aa.v does not exist. Did you mean 'a.v'"),
         ("a.v\nsub/c.vh", r"bad.f:2: .*does not exist"),
         ("a.v\nsub/c", r"bad.f:2: 'sub/c' is not an HDL file"),
+        ("a.v\n/* cut\nB.sv", r"bad.f:2: this comment never ends"),
         ("a.v\n-f", r"bad.f:2: the list ends after '-f'"),
         ("$XBENCH_UNSET/a.v", r"bad.f:1: the variable XBENCH_UNSET is not set"),
         ("$(shell touch ran)/a.v", r"bad.f:1: .*never runs one"),

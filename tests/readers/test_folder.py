@@ -60,6 +60,19 @@ def test_an_unclear_folder_is_refused(tmp_path, files, message):
         read_drafts(write_tree(tmp_path, files))
 
 
-def test_a_manifest_is_left_to_the_loader(tmp_path):
-    write_tree(tmp_path, {"mine.toml": 'name = "a"\nsources = ["a.v"]\nclock = "clk"\nsorces = 1'})
-    assert read_drafts(tmp_path / "mine.toml") is None
+@pytest.mark.parametrize(
+    ("name", "slip"),
+    [
+        ("mine.toml", "sorces = 1"),
+        ("design.toml", "generics = 1"),
+        ("a.toml", "tb = 1\nbudget = {}"),
+    ],
+)
+def test_a_manifest_with_a_slip_is_still_left_to_the_loader(tmp_path, name, slip):
+    write_tree(tmp_path, {name: f'name = "a"\nsources = ["a.v"]\n{slip}'})
+    assert read_drafts(tmp_path / name) is None
+
+
+def test_other_tools_files_are_passed_over(tmp_path):
+    files = {"Bender.yml": "package: {name: a}\nsources: [{files: [a.v]}]", "a.v": module("a")}
+    assert only_draft(write_tree(tmp_path, files | {"pyproject.toml": "["})).table["top"] == "a"

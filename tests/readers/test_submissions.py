@@ -78,6 +78,11 @@ def test_copies_that_differ_are_not_chosen_between(submission):
         read_drafts(submission / "src_rtl/v1")
 
 
+def test_the_plain_package_wins_over_its_special_copy(submission):
+    write_tree(submission, {"src_rtl/LWC_masked/fifo.v": module("fifo") + "// masked"})
+    assert "../LWC/fifo.v" in only_draft(submission / "src_rtl/v1").table["sources"]
+
+
 def test_the_search_stays_inside_the_project(tmp_path):
     files = {
         "mine/README.md": "",

@@ -32,5 +32,6 @@ SAVINGS = {
     "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "utf-16-bare": lambda text: text.encode("utf-16-le"),
     "trailing-spaces": lambda text: text.replace("\n", " \t\n").encode(),
+    "no-break-spaces": lambda text: text.replace(": ", ":\xa0").encode(),
     "no-final-newline": lambda text: text.rstrip("\n").encode(),
 }

@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
-from ..manifest.schema import Draft, Table
+from ..manifest.schema import Draft, Manifest, Table
 from ..manifest.validation import read_toml
 
-_XEDA_KEYS = {"rtl", "design", "designs", "tb", "test", "dependencies", "flows", "flow", "lwc"}
-_XEDA_KEYS |= {"clock_port", "clocks", "generics", "hdl", "language"}
-_OWN_KEYS = {"harness", "variants", "targets", "source_list"}
+_XEDA_TABLES = {"rtl", "design", "designs"}
+_XEDA_KEYS = {"tb", "test", "dependencies", "flows", "flow", "lwc", "hdl", "language"}
+_XEDA_KEYS |= {"clock_port", "clocks", "generics"}
+_SHARED_KEYS = {"name", "description", "top", "sources", "clock", "parameters", "defines"}
 
 
 def is_manifest(path: Path) -> bool:
@@ -15,8 +16,13 @@ def is_manifest(path: Path) -> bool:
     if path.is_dir() or path.suffix.lower() != ".toml" or path.stem.lower().endswith(".xeda"):
         return False
     table: Table = {key.strip().lower(): value for key, value in read_toml(path).items()}
-    foreign = table.keys() & _XEDA_KEYS or isinstance(table.get("clock"), dict)
-    return not foreign or bool(table.keys() & _OWN_KEYS and "rtl" not in table)
+    if table.keys() & (Manifest.model_fields.keys() - _SHARED_KEYS):
+        return True
+    if table.keys() & _XEDA_TABLES:
+        return False
+    # In a design.toml, a stray key of Xeda's is a slip to report.
+    flat_xeda = table.keys() & _XEDA_KEYS or isinstance(table.get("clock"), dict)
+    return path.stem.lower() == "design" or not flat_xeda
 
 
 def read_drafts(path: Path) -> list[Draft] | None:

@@ -18,7 +18,9 @@ from .variables import expand_variables
 SOURCE_LIST = re.compile(r"(sources?|src|files?)[-_ ]?list(\.txt)?", re.IGNORECASE)
 LIST_SUFFIXES = (".f", ".flist", ".lst", ".list", ".vc", ".vf", ".files")
 
-_COMMENT = re.compile(r'"[^"\n]*"|(?<!\S)(?:/\*.*?\*/|(?://|#|--(?![a-z]))[^\n]*)', re.DOTALL)
+_COMMENT = re.compile(
+    r'"[^"\n]*"|(?<!\S)(?:/\*.*?(?:\*/|\Z)|(?://|#|--(?![a-z]))[^\n]*)', re.DOTALL
+)
 _WORD = re.compile(r"""(?:"[^"]*"|\$\([^)]*\)|\S)+""")
 _KEYWORDS = {"file": "", "list": "-F", "include": "-I"}
 _SPELLINGS = {
@@ -64,8 +66,8 @@ class _Reader:
         text = read_text(path, MAX_SETTINGS_BYTES)
         if "\0" in text:
             raise InputError(f"{display_path(path)} is not a text file. Name a list of files.")
-        text = _COMMENT.sub(lambda c: c[0] if c[0][0] == '"' else "\n" * c[0].count("\n"), text)
-        words = self._words(text, display_path(path), bases)
+        name = display_path(path)
+        words = self._words(_without_comments(text, name), name, bases)
         # Submissions name a folder by a variable of their Makefile; the file is then nearby.
         lenient = bool(SOURCE_LIST.fullmatch(path.name))
         for word, where in words:
@@ -175,6 +177,16 @@ class _Reader:
         if not folders:
             self.ignored.append(f"the missing folder {written}")
         return folders
+
+
+def _without_comments(text: str, name: str) -> str:
+    def blank(match: re.Match[str]) -> str:
+        if match[0].startswith("/*") and not match[0].endswith("*/"):
+            line = text.count("\n", 0, match.start()) + 1
+            raise InputError(f"{name}:{line}: this comment never ends. Close it with */.")
+        return match[0] if match[0][0] == '"' else "\n" * match[0].count("\n")
+
+    return _COMMENT.sub(blank, text)
 
 
 def _exists(written: str, bases: list[Path]) -> bool:

@@ -144,8 +144,7 @@ class _Gatherer:
     def _add(self, target: _Target, written: str, attributes: Table, where: str) -> None:
         kind, _, standard = str(pick(attributes, "file_type") or "").lower().partition("-")
         language = _TYPES.get(kind) if kind else language_of(Path(written))
-        is_data = pick(attributes, "copyto") or language_of(Path(written)) == "data"
-        if language is None and not is_data:
+        if language is None and language_of(Path(written)) != "data":
             return
         folder = target.path.parent
         path = in_any_case(expand_variables(written, where), folder)

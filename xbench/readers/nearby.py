@@ -155,6 +155,11 @@ class Finder:
 
         found = sorted(dict.fromkeys(self._by_name.get(wanted.name.lower(), [])), key=remoteness)
         nearest = [path for path in found if remoteness(path) == remoteness(found[0])]
+        # `common` is the usual one beside `common_masked`.
+        plain = [
+            p for p in nearest if all(o.parent.name.startswith(p.parent.name) for o in nearest)
+        ]
+        nearest = plain or nearest
         if len(nearest) > 1 and len(set(map(read_bytes, nearest))) > 1:
             raise InputError(
                 f"{where}: {wanted} is not there, and the copies nearby differ: "

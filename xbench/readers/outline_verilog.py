@@ -88,7 +88,8 @@ def _ports(header: list[str], body: str) -> tuple[Declaration, ...]:
     for direction, rest in _DIRECTION.findall(body):
         names = re.findall(r"[\w$]+", re.sub(r"\[[^]]*\]", "", rest))
         size = "".join(re.findall(r"\[[^]]*\]", rest)[:1])
-        in_body = dict.fromkeys(names, f"{direction} {size}") | in_body
+        for declared in names:
+            in_body.setdefault(declared, f"{direction} {size}")
     ports, kind = [], ""
     for item in header:
         declared = item.partition("=")[0]

@@ -14,6 +14,7 @@ from .folder import hdl_files, read_folder
 from .fusesoc import read_core
 from .nearby import entries, walk
 from .project import COMPILED, File, Project
+from .tree import pick
 
 _SEARCH_DEPTH = 3
 
@@ -114,7 +115,9 @@ def _xeda_designs(files: list[Path]) -> list[Project]:
             if b"sources" in path.read_bytes()[:100_000].replace(b"\0", b""):
                 by_name[path.stem] = Project(path, path.stem, error=str(error))
             continue
-        if xeda.has_sources(table) and not is_manifest(path):
+        # Other tools' YAML may have `sources` too, but no top, name or `rtl`.
+        named = pick(table, "top", "name", "rtl", "design", "designs") or "xeda" in path.name
+        if named and xeda.has_sources(table) and not is_manifest(path):
             by_name = {project.name: project for project in xeda.read_xeda(path, table)} | by_name
     return sorted(by_name.values(), key=lambda project: files.index(project.file))
 

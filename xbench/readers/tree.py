@@ -1,6 +1,5 @@
 """YAML files, and picking values out of nested tables that nothing has checked yet."""
 
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -52,7 +51,8 @@ def read_yaml(path: Path) -> Table:
             own = merge(parent, own)
         return own
 
-    text = re.sub(r"[ \t\xa0]+$", "", read_text(path, MAX_SETTINGS_BYTES), flags=re.MULTILINE)
+    text = read_text(path, MAX_SETTINGS_BYTES).replace("\xa0", " ")
+    text = "\n".join(line.rstrip().replace("\t", "  ") for line in text.split("\n"))
     try:
         root = yaml.compose(text, Loader=yaml.SafeLoader)
         return as_table(root and value(root, 0), name, "the file")

@@ -82,6 +82,9 @@ def _read_design(project: Project, path: Path, design: Table, trail: tuple[str, 
     project.top = as_text(pick(rtl, "top"), where, "top") or None
     project.clock = _clock(rtl, where)
     project.parameters = _values(pick(rtl, "parameters", "generics"), root, where)
+    for name, value in project.parameters.items():
+        if isinstance(value, str) and value.isdecimal():
+            project.notes.append(f'{name} = "{value}" is text. For a number, remove the quotes.')
     project.defines = as_table(pick(rtl, "defines"), where, "defines")
     for name in as_list(pick(rtl, "includes", "include_dirs")):
         if found := in_any_case(as_text(name, where, "an include"), root):
