@@ -2,6 +2,7 @@ import json
 
 import pytest
 import tomli_w
+
 from support.plans import rows
 
 

@@ -246,3 +246,13 @@ def test_an_unknown_study_key_names_its_file(study):
     message = study.call("sweep", "--fmax", code=2).stderr
     assert "xbench.toml" in message
     assert "'trials'" in message
+
+
+def test_a_fault_of_the_machine_ends_the_search_but_not_the_next_one(study):
+    full = 'echo "No space left on device"; exit 1'
+    study.write(route=f'[ $SEED -lt 3 ] || [ -e "$MODEL_LOG.go" ] || {{ {full}; }}')
+    done = study.call("sweep", "--fmax", code=3)
+    assert "disk full" in done.stderr
+    assert len(study.steps("route")) < 8
+    (study.folder / "steps.log.go").touch()
+    assert {trial["status"] for trial in study.sweep("--trials", 8)[0]["trials"]} == {"ok"}

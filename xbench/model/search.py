@@ -58,7 +58,7 @@ class Observation(Frozen):
     fmax_mhz: float | None = None
     """What the slack of the routed result implies. None: the trial failed."""
     estimate: bool = False
-    """No report shows timing met at `fmax_mhz`, so it guides the search but cannot win."""
+    """No report shows timing met at `fmax_mhz`, so it guides the search but is not reached."""
     area: float | None = None
     uses: tuple[str, ...] = ()
     """The names of its metrics that are not 0."""

@@ -56,6 +56,12 @@ class Watchdog(Executor):
     def slots(self) -> int:
         return self._inner.slots
 
+    def slots_for(self, tool: Tool) -> int:
+        return self._inner.slots_for(tool)
+
+    async def start(self) -> None:
+        await self._inner.start()
+
     async def locate(self, tool: Tool, settings: ToolSettings) -> Installation:
         return await self._inner.locate(tool, settings)
 

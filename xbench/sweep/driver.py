@@ -95,16 +95,15 @@ class Sweep:
 
     def _start_trials(self) -> None:
         """Each goes to the lane that has had the least CPU time, which shares a budget fairly."""
-        able = [lane for lane in self._lanes if lane.wants_more and self._has_time_for(lane)]
+        ready = [lane for lane in self._lanes if lane.is_ready() and self._has_time_for(lane)]
         room = self._runner.engine.jobs * _TRIALS_PER_SLOT
         room -= sum(lane.under_way for lane in self._lanes)
-        while able and room > 0:
-            lane = min(able, key=_claim)
-            if trial := lane.next_to_run():
-                self._start(self._try(lane, trial, len(lane.sequence.trials)))
-                room -= 1
-            else:
-                able.remove(lane)
+        while ready and room > 0:
+            lane = min(ready, key=_claim)
+            self._start(self._try(lane, lane.take(), len(lane.sequence.trials)))
+            room -= 1
+            if not lane.is_ready():
+                ready.remove(lane)
 
     def _has_time_for(self, lane: Lane) -> bool:
         """A winner that came too late to be checked would displace one that was."""

@@ -51,6 +51,7 @@ class Lane:
         self.stopped_by: Record | None = None
         """A result that no other trial would change."""
         self.unchecked_because = ""
+        self._next: Trial | None = None
         self._step_cpu_s: dict[str, float] = {}
 
     @property
@@ -63,12 +64,16 @@ class Lane:
         return flow
 
     @property
+    def _taken(self) -> int:
+        return len(self.sequence.trials) - (self._next is not None)
+
+    @property
     def under_way(self) -> int:
-        return len(self.sequence.trials) - len(self.finished)
+        return self._taken - len(self.finished)
 
     @property
     def wants_more(self) -> bool:
-        within_count = len(self.sequence.trials) < self.settings.most_trials
+        within_count = self._taken < self.settings.most_trials
         return within_count and not self.sequence.over and self.stopped_by is None
 
     @property
@@ -108,17 +113,27 @@ class Lane:
         self.series = series
         stored = latest_by_trial(store.series(self.variant.name, series))
         # With nothing but cut or crashed trials, the machine was at fault: start afresh.
-        keep_all = any(map(is_verdict, stored.values())) and not self.settings.retry
-        self.records = {t: record for t, record in stored.items() if keep_all or is_verdict(record)}
+        retry = self.settings.retry or not any(map(is_verdict, stored.values()))
+        self.records = {
+            trial: record
+            for trial, record in stored.items()
+            if is_verdict(record) or (record.status in _BAD_LUCK and not retry)
+        }
 
-    def next_to_run(self) -> Trial | None:
-        """The next trial that is not stored, if the search can name one now."""
-        while self.wants_more and (trial := self.sequence.advance()):
-            if trial not in self.records:
-                return trial
-            self.reused += 1
-            self.finish(self.records[trial])
-        return None
+    def is_ready(self) -> bool:
+        """Passes over stored trials. Returns whether the search can name one to run now."""
+        while self._next is None and self.wants_more and (trial := self.sequence.advance()):
+            if trial in self.records:
+                self.reused += 1
+                self.finish(self.records[trial])
+            else:
+                self._next = trial
+        return self._next is not None and self.wants_more
+
+    def take(self) -> Trial:
+        assert self._next is not None
+        trial, self._next = self._next, None
+        return trial
 
     def finish(self, record: Record) -> None:
         trial = record.trial

@@ -10,7 +10,7 @@ import tomli_w
 from ..metrics.spread import seed_spread, trial_front
 from ..model.flow import STOCK, Trial
 from ..model.record import Record
-from ..report.wording import counted, unit_name
+from ..report.wording import counted, metric_name
 from ..runner.batch import headline
 from ..store.results import Results
 from ..units import format_duration
@@ -115,7 +115,7 @@ def _no_winner(data: Data) -> str:
 
 def _winner_rows(data: Data) -> dict[str, str]:
     best, start, spread, met = data["best"], data["start"], data["spread"], data["highest_met"]
-    unit = unit_name(data["area_metric"])
+    unit = metric_name(data["area_metric"])
     rows = {"best": _figures(best, unit), "settings": _settings(best)}
     if data["goal"] == "fmax-per-area" and best["area"]:
         rows["per area"] = f"{1000 * best['fmax_mhz'] / best['area']:.2f} MHz per 1,000 {unit}"
@@ -126,7 +126,8 @@ def _winner_rows(data: Data) -> dict[str, str]:
         rows["highest met"] = f"{met['met_mhz']:.2f} MHz ({_settings(met)})"
     if start and start["fmax_mhz"]:
         gain = best["fmax_mhz"] / start["fmax_mhz"] - 1
-        heading = "stock" if start["strategy"] == STOCK else "pinned"
+        is_stock = (start["strategy"], start["frequency"]) == (STOCK, None)
+        heading = "stock" if is_stock else "first trial"
         rows[heading] = f"{_figures(start, unit)}; the best is {gain:+.1%}"
     if spread:
         rows["over seeds"] = (
@@ -143,7 +144,7 @@ def _winner_rows(data: Data) -> dict[str, str]:
 
 def _figures(trial: Data, unit: str) -> str:
     words = [f"{trial['fmax_mhz']:.2f} MHz" + (" (estimate)" * (trial["basis"] == "estimate"))]
-    counts = ((trial["area"], unit), (trial["brams"], "BRAMs"), (trial["dsps"], "DSPs"))
+    counts = ((trial["area"], unit), (trial["brams"], "BRAM"), (trial["dsps"], "DSP"))
     return ", ".join(words + [f"{count:,} {name}" for count, name in counts if count])
 
 
@@ -162,7 +163,9 @@ def _block(data: Data, rows: dict[str, str]) -> str:
 
 def preview(lane: Lane) -> Data:
     """For `--dry-run`: the trials that can be named before any more results are in."""
-    upcoming = list(iter(lane.next_to_run, None))
+    upcoming = []
+    while lane.is_ready():
+        upcoming.append(lane.take())
     left = lane.settings.most_trials - lane.reused
     left = left if lane.wants_more else len(upcoming)
     counted_out = lane.settings.trials is not None or lane.settings.budget is None

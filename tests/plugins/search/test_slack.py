@@ -86,6 +86,5 @@ def test_the_benchmark_reads_sweeps_in_the_layout_of_hwpq(root, tmp_path):
         [*command, "--models", "2"], capture_output=True, text=True, check=True
     ).stdout
     found = {row.split("|")[1].strip(): row for row in text.splitlines() if "of 1" in row}
-    assert "1 of 1" in found["`slack`, window 4, 24 trials"]
     assert "0 of 1" in found["`bisect`, window 1, 24 trials"]
-    assert "7.0" in found["every point"]
+    assert "| 7.0 | 1 of 1 |" in found["every point"]

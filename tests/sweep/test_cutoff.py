@@ -1,0 +1,22 @@
+from xbench.engine.executor import Executor
+from xbench.sweep.cutoff import LEAST_S, Pace, Watchdog
+
+
+def test_the_watchdog_passes_on_all_that_an_executor_offers():
+    assert {name for name in vars(Executor) if not name.startswith("_")} <= vars(Watchdog).keys()
+
+
+def test_limits_follow_the_median_trial_and_the_strategys_cost():
+    pace = Pace(5)
+    assert pace.cpu_limit_s(1) is None
+    pace.cpu_s += [1]
+    assert pace.cpu_limit_s(1) == LEAST_S
+    pace.cpu_s += [20, 900]
+    assert (pace.cpu_limit_s(0.5), pace.cpu_limit_s(2)) == (100, 200)
+    assert pace.wall_limit_s(1) is None
+
+
+def test_a_factor_of_zero_never_cuts():
+    pace = Pace(0)
+    pace.cpu_s += [10]
+    assert pace.cpu_limit_s(1) is None
