@@ -31,6 +31,22 @@ _CONCATENATION = re.compile(rf"^  assign ({NAME}) = \{{(.*)\}};$", re.MULTILINE)
 _VHDL_LEFTOVER = re.compile(
     r"std_logic_vector ?\(|<unassigned>|\*(?:err|nil|invalid)\*|^   gate_", re.M
 )
+_MEMORY = re.compile(r"^  (?:\(\*.*\*\) )?reg (?:\[\d+:0\] )?(\w+)\[\d+:0\] *; // memory", re.M)
+# Verilog's reserved words that VHDL allows as names.
+_KEYWORDS = frozenset(
+    re.findall(
+        r"\w+",
+        """always assign automatic buf bufif0 bufif1 casex casez cell cmos config deassign default
+        defparam design disable edge endcase endconfig endfunction endgenerate endmodule
+        endprimitive endspecify endtable endtask event force forever fork genvar highz0 highz1
+        ifnone incdir include initial input instance integer join large liblist localparam
+        macromodule medium module negedge nmos noshowcancelled notif0 notif1 output parameter pmos
+        posedge primitive pull0 pull1 pulldown pullup rcmos real realtime reg release repeat rnmos
+        rpmos rtran rtranif0 rtranif1 scalared showcancelled signed small specify specparam strong0
+        strong1 supply0 supply1 table task time tran tranif0 tranif1 tri tri0 tri1 triand trior
+        trireg unsigned uwire vectored wand weak0 weak1 wire wor""",
+    )
+)
 
 
 @dataclass(frozen=True)
@@ -60,8 +76,17 @@ def modules_of(verilog: str) -> list[Module]:
     """In GHDL's order, which has the top last."""
     return [
         Module(plain(match["name"]), tuple(_ports(match["head"])), match[0])
-        for match in _MODULE.finditer(verilog)
+        for match in _MODULE.finditer(_escape_keywords(verilog))
     ]
+
+
+def _escape_keywords(verilog: str) -> str:
+    """GHDL escapes signals and ports called `reg` or `table`, but no module, label or memory."""
+    escapes = {word: f"\\{word} " for word in _KEYWORDS}
+    verilog = INSTANCE.sub(lambda match: _replaced(match, "label", escapes), verilog)
+    for name in _KEYWORDS & set(_MEMORY.findall(verilog)):
+        verilog = re.sub(rf"(?<=\s){name}(?=\[)", rf"\\{name} ", verilog)
+    return rename_modules(verilog, escapes)
 
 
 def _ports(head: str) -> Iterator[NetPort]:
@@ -69,13 +94,14 @@ def _ports(head: str) -> Iterator[NetPort]:
         yield NetPort(plain(name), direction, int(highest or 0) + 1)
 
 
-def rename_modules(verilog: str, names: dict[str, str]) -> str:
-    def renamed(match: re.Match[str], group: str) -> str:
-        start, end = (offset - match.start() for offset in match.span(group))
-        return match[0][:start] + names.get(plain(match[group]), match[group]) + match[0][end:]
+def _replaced(match: re.Match[str], group: str, names: dict[str, str]) -> str:
+    start, end = (offset - match.start() for offset in match.span(group))
+    return match[0][:start] + names.get(plain(match[group]), match[group]) + match[0][end:]
 
-    verilog = INSTANCE.sub(lambda match: renamed(match, "module"), verilog)
-    return _MODULE.sub(lambda match: renamed(match, "name"), verilog)
+
+def rename_modules(verilog: str, names: dict[str, str]) -> str:
+    verilog = INSTANCE.sub(lambda match: _replaced(match, "module", names), verilog)
+    return _MODULE.sub(lambda match: _replaced(match, "name", names), verilog)
 
 
 def repaired(module: Module) -> str:

@@ -198,6 +198,21 @@ def test_a_signal_named_like_an_instance_output_stays_apart(outputs):
     assert outputs(design, a=1, b=1, c=1, v_q=1) == [1, 0, 1, 0]
 
 
+def test_names_that_verilog_reserves(need, tmp_path):
+    need("iverilog")
+    ports = "clk : in std_logic; input : in unsigned(1 downto 0); output : out unsigned(1 downto 0)"
+    memory = "type words is array (0 to 3) of unsigned(1 downto 0); signal table : words;"
+    body = """table(to_integer(input)) <= not input when rising_edge(clk);
+        output <= table(to_integer(input));"""
+    files = {
+        "buf.vhd": entity("buf", ports, body, declarations=memory),
+        "top.vhd": entity("top", ports, "reg : entity work.buf port map (clk, input, output);"),
+    }
+    bench = """reg c = 0; wire [1:0] q; DUT dut(c, 2'd1, q);
+        initial begin #1 c = 1; #1 $display("%0d", q); end"""
+    assert run_verilog(tmp_path, convert("top", files)[0], bench) == ["2"]
+
+
 def test_two_architectures_under_one_name_are_refused():
     inner = entity("inner", "q : out std_logic", "q <= '0';")
     inner += "architecture high of inner is begin q <= '1'; end;"
