@@ -64,10 +64,10 @@ def find_subjects(
                 raise InputError(unknown("figure", word, known))
             raise InputError(unknown("variant or figure", word, [*names, *known]))
         figures.append(figure)
-    builds = {(build.variant, build.target): build for build in Study.of(current).builds}
+    builds = {id(build.results): build for build in Study.of(current).builds}
     chosen = select(pointers, (), targets)
     subjects = [
-        Subject(each, builds.get((each.pointer.variant, each.pointer.target)), tuple(figures))
+        Subject(each, builds.get(id(each)), tuple(figures))
         for each in current
         if each.pointer in chosen or (THROUGHPUT in figures and each.best.kind == "simulation")
     ]

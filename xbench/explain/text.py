@@ -56,7 +56,7 @@ class Explanation:
             "digest": record.digest,
             "record": display_path(self._store.record_path(record)),
         }
-        title = f"{record.variant}: {record.target}"
+        title = f"{record.variant}: {record.target} {record.corner}".rstrip()
         lines = (f"  {name:<9} {value}" for name, value in facts.items() if value)
         return "\n".join([title, "=" * len(title), *lines])
 

@@ -69,7 +69,7 @@ class Batch:
         """Where the tables show an earlier trial instead of this run's, say so."""
         for (_, records), results in zip(self._in_order(), self.results(), strict=True):
             best = results.best
-            if best.key not in {record.key for record in records}:
+            if (best.trial, best.status) not in {(each.trial, each.status) for each in records}:
                 own = Results.of(results.pointer, records).best
                 place = " ".join(filter(None, (best.variant, best.target, best.corner)))
                 yield (
