@@ -42,7 +42,7 @@ class AsicFlow(Flow):
     def plan(self, job: FlowJob) -> Plan[Outcome]:
         contest = yield from self.contest(job)
         workload = yield from find_workload(job.harness)
-        return (yield from contest.outcome(job.target.corner, workload))
+        return (yield from contest.outcome(job.target, workload))
 
     def netlist(self, job: FlowJob) -> Plan[Design | None]:
         if job.target.corner not in GOALS:

@@ -3,13 +3,15 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from io import BytesIO
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from pydantic import JsonValue
 
-from xbench.api import Blob, DesignFailure, Fault, Figure, Outcome, Plan, together
+from xbench.api import Blob, DesignFailure, Fault, Figure, Outcome, Plan, Target, together
 
 from . import corners
-from .figures import DEFAULT, Power, area_figures, clock_figures, slow_clock, with_power
+from .figures import Power, area_figures, clock_figures, slow_clock, with_power
 from .library import Library
 from .options import AsicOptions
 from .workload import Exercise, Workload, check_answers, exercise
@@ -37,10 +39,11 @@ class Candidate(ABC):
 
     @abstractmethod
     def power(self, period: float, played: Exercise) -> Plan[dict[str, Power]]:
-        """For each of the activities of a netlist that was simulated."""
+        """For each activity; or as `DEFAULT`, where the netlist was not simulated."""
 
     @abstractmethod
-    def default_power(self, period: float, activity: float) -> Plan[Power]: ...
+    def files(self, period: float, played: Exercise) -> dict[str, Blob]:
+        """What it takes, besides the library, to get its figures by hand."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,8 @@ class Contest:
         goal = GOALS[corner]
         return min(self.candidates, key=lambda each: goal(each.area.value, each.period.value))
 
-    def outcome(self, corner: str, workload: Workload) -> Plan[Outcome]:
+    def outcome(self, target: Target, workload: Workload) -> Plan[Outcome]:
+        corner = target.corner
         if corner == corners.LOW_FREQUENCY:
             period = slow_clock(workload, self.options.low_frequency_mbps)
             chosen = yield from self._thriftiest(workload, period.value)
@@ -65,12 +69,17 @@ class Contest:
             period = chosen.period
         outcome = self._described(chosen, period)
         try:
-            played = yield from exercise(chosen.listing, self.library, self.clock, workload)
+            played = yield from self._exercise(chosen, workload)
             outcome = yield from check_answers(outcome, played, workload)
         except DesignFailure as failure:
             return outcome.model_copy(update={"fault": Fault.of(failure)})
-        powers = yield from self._powers(chosen, period.value, played)
-        return with_power(outcome, powers, workload, played.label(self.options.default_activity))
+        powers = yield from chosen.power(period.value, played)
+        if self.options.keep_files:
+            archive = _zipped(chosen.files(period.value, played))
+            outcome = outcome.model_copy(
+                update={"attachments": {f"{target.name}-{corner}.zip": archive}}
+            )
+        return with_power(outcome, powers, workload, played.label)
 
     def _thriftiest(self, workload: Workload, period: float) -> Plan[Candidate]:
         """Of the netlists that meet the period, the one that draws least on the main workload."""
@@ -80,17 +89,16 @@ class Contest:
             raise corners.too_slow(period, shortest, self.options.low_frequency_mbps)
 
         def power_of(candidate: Candidate) -> Plan[float]:
-            played = yield from exercise(candidate.listing, self.library, self.clock, workload)
-            powers = yield from self._powers(candidate, period, played.only(workload.main))
+            played = yield from self._exercise(candidate, workload)
+            powers = yield from candidate.power(period, played.only(workload.main))
             return next(iter(powers.values())).total.value
 
         drawn = yield from together(*map(power_of, fitting))
         return fitting[drawn.index(min(drawn))]
 
-    def _powers(self, chosen: Candidate, period: float, played: Exercise) -> Plan[dict[str, Power]]:
-        if played.netlist:
-            return (yield from chosen.power(period, played))
-        return {DEFAULT: (yield from chosen.default_power(period, self.options.default_activity))}
+    def _exercise(self, candidate: Candidate, workload: Workload) -> Plan[Exercise]:
+        default = self.options.default_activity
+        return exercise(candidate.listing, self.library, self.clock, workload, default)
 
     def _described(self, chosen: Candidate, period: Figure) -> Outcome:
         rows: list[JsonValue] = [
@@ -108,3 +116,12 @@ class Contest:
             },
             notes=self.notes + chosen.notes,
         )
+
+
+def _zipped(files: dict[str, Blob]) -> Blob:
+    """With no dates, so the same files give the same bytes."""
+    packed = BytesIO()
+    with ZipFile(packed, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(ZipInfo(name), content.read(), ZIP_DEFLATED)
+    return Blob.of(packed.getvalue())

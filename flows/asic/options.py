@@ -38,6 +38,8 @@ class AsicOptions(Settings):
     low_frequency_mbps: Annotated[PositiveFloat, Field(ge=0.001)] = 3
     default_activity: Annotated[float, Field(gt=0, le=1)] = 0.1
     """Toggles per cycle on every net, where no messages can be simulated."""
+    keep_files: bool = False
+    """Write each corner's netlist, scripts and activity beside the store."""
 
     @classmethod
     def usual_library(cls) -> list[Path]:

@@ -43,6 +43,8 @@ class Workload:
 class Exercise:
     """A netlist's activity by the name of each window, or why it could not be simulated."""
 
+    default: float
+    """Toggles per cycle, for a netlist that was not simulated."""
     netlist: Netlist | None = None
     clock: str = ""
     activities: dict[str, Activity] = field(default_factory=dict)
@@ -53,8 +55,9 @@ class Exercise:
             return self
         return replace(self, activities={name: self.activities[name]})
 
-    def label(self, default_activity: float) -> str:
-        return f"a default activity of {default_activity:g} toggles per cycle: {self.why_none}"
+    @property
+    def label(self) -> str:
+        return f"a default activity of {self.default:g} toggles per cycle: {self.why_none}"
 
 
 def window_name(window: Window) -> str:
@@ -79,25 +82,25 @@ def find_workload(job: HarnessJob | None) -> Plan[Workload]:
 
 
 def exercise(
-    listing: Blob, library: Library, clock: str | None, workload: Workload
+    listing: Blob, library: Library, clock: str | None, workload: Workload, default: float
 ) -> Plan[Exercise]:
     """`listing` is the netlist as Yosys's JSON. A `DesignFailure` if it differs from the RTL."""
     traces = workload.traces
     if traces is None or clock is None:
-        return Exercise(why_none=workload.why_none)
+        return Exercise(default, why_none=workload.why_none)
     spans = [span for each in traces.windows for span in (each.span, each.less) if span]
     try:
         netlist = read_netlist(listing, library)
         played = yield from replay("activity", netlist, clock, traces.timed, [*spans, traces.idle])
     except NotReplayable as reason:
-        return Exercise(why_none=f"the netlist cannot be simulated, as {reason}")
+        return Exercise(default, why_none=f"the netlist cannot be simulated, as {reason}")
     activities = {IDLE: played.during(traces.idle)}
     for window in traces.windows:
         whole = played.during(window.span)
         activities[window_name(window)] = (
             whole - played.during(window.less) if window.less else whole
         )
-    return Exercise(netlist, clock, activities)
+    return Exercise(default, netlist, clock, activities)
 
 
 def check_answers(outcome: Outcome, played: Exercise, workload: Workload) -> Plan[Outcome]:

@@ -47,14 +47,13 @@ class Session:
     options: DcOptions
 
     def synthesize(self, label: str, recipe: Recipe, period: float) -> Plan[Candidate]:
+        design = self.build.design
+        script = self._script(
+            "synthesis.tcl", recipe=recipe, period=period, top_library=_top_library(design)
+        )
+        outputs = ("netlist.v", "netlist.ddc", "area.rpt", "timing.rpt")
         result = yield from self._call(
-            f"synthesis {label}",
-            "synthesis.tcl",
-            self.build.design.inputs,
-            ("netlist.v", "netlist.ddc", "area.rpt", "timing.rpt"),
-            recipe=recipe,
-            period=period,
-            top_library=_top_library(self.build.design),
+            f"synthesis {label}", "synthesis.tcl", design.inputs | script, *outputs
         )
         reading = read_reports(PARSER, result, "area.rpt", "timing.rpt")
         if reading.device not in (None, *self.options.library_name.split("+")):
@@ -70,7 +69,9 @@ class Session:
             raise DesignFailure("no-paths", cause, stage=result.name)
         shortest = Report("synthesis.log", result.log.text()).figure(r"^xbench: period (\S+)", "ns")
         if shortest is None or not reading.timing_met:
-            cause = "the netlist meets no period. Take clocks and fixed delays out of `constraints`."
+            cause = (
+                "the netlist meets no period. Take clocks and fixed delays out of `constraints`."
+            )
             raise DesignFailure("timing-failed", cause, stage=result.name)
         sources = shortest.sources + reading.metrics["wns_ns"].sources
         stages = result.report("timing.rpt").search_all(r"^ +\S+ \(\S+\) +[\d.]+ +[\d.]+ [rf]")
@@ -87,48 +88,49 @@ class Session:
             database=result.output("netlist.ddc"),
         )
 
-    def power(
-        self, of: "_Compiled", period: float, activities: dict[str, Blob | float]
-    ) -> Plan[dict[str, Power]]:
-        """Each activity is a SAIF file, or a rate for the inputs and the registers."""
-        words = {name: file_word(name) for name in activities}
-        files = {
-            f"{words[n]}.saif": each for n, each in activities.items() if isinstance(each, Blob)
-        }
-        result = yield from self._call(
-            f"power {of.label}",
-            "power.tcl",
-            {"netlist.ddc": of.database, **files},
-            tuple(f"{word}-power.rpt" for word in words.values()),
-            period=period,
-            rates={words[n]: None if isinstance(a, Blob) else a for n, a in activities.items()},
-            instance=INSTANCE,
-        )
-        return {name: _read_power(result, f"{word}-power.rpt") for name, word in words.items()}
+    def power(self, of: "_Compiled", period: float, played: Exercise) -> Plan[dict[str, Power]]:
+        reports = {name: f"{file_word(name)}-power.rpt" for name in played.activities or [DEFAULT]}
+        files = self.power_files(of.database, period, played)
+        result = yield from self._call(f"power {of.label}", "power.tcl", files, *reports.values())
+        return {name: _read_power(result, report) for name, report in reports.items()}
 
-    def _call(
-        self,
-        name: str,
-        script: str,
-        inputs: dict[str, Blob],
-        outputs: tuple[str, ...],
-        **values: object,
-    ) -> Plan[StepResult]:
-        databases = {f"cells-{n}.db": file.content for n, file in enumerate(self.options.db, 1)}
+    def power_files(self, database: Blob, period: float, played: Exercise) -> dict[str, Blob]:
+        files = {
+            f"{file_word(name)}.saif": saif(played.netlist, played.clock, activity, period)
+            for name, activity in played.activities.items()
+            if played.netlist
+        }
+        windows = list(map(file_word, played.activities))
+        script = self._script(
+            "power.tcl", period=period, windows=windows, activity=played.default, instance=INSTANCE
+        )
+        return {"netlist.ddc": database, **files, **script}
+
+    @property
+    def _databases(self) -> dict[str, Blob]:
+        return {f"cells-{n}.db": file.content for n, file in enumerate(self.options.db, 1)}
+
+    def _script(self, name: str, **values: object) -> dict[str, Blob]:
+        """With the constraints that it reads."""
         text = _TEMPLATES.render(
-            f"{script}.j2",
+            f"{name}.j2",
             build=self.build,
             library=self.library,
             options=self.options,
-            databases=databases,
+            databases=self._databases,
             **values,
         )
+        return {name: text, **self.build.constraints}
+
+    def _call(
+        self, name: str, script: str, files: dict[str, Blob], *outputs: str
+    ) -> Plan[StepResult]:
         return run(
             Step(
                 name=name,
                 tool=DC_SHELL,
                 args=("-no_home_init", "-f", script),
-                inputs={**inputs, **databases, **self.build.constraints, script: text},
+                inputs=files | self._databases,
                 outputs=outputs,
                 diagnose=partial(MESSAGES.diagnose, self.build),
             )
@@ -153,16 +155,10 @@ class _Compiled(Candidate):
     database: Blob
 
     def power(self, period: float, played: Exercise) -> Plan[dict[str, Power]]:
-        netlist = played.netlist
-        assert netlist
-        files: dict[str, Blob | float] = {
-            name: saif(netlist, played.clock, activity, period)
-            for name, activity in played.activities.items()
-        }
-        return self.session.power(self, period, files)
+        return self.session.power(self, period, played)
 
-    def default_power(self, period: float, activity: float) -> Plan[Power]:
-        return (yield from self.session.power(self, period, {DEFAULT: activity}))[DEFAULT]
+    def files(self, period: float, played: Exercise) -> dict[str, Blob]:
+        return {"netlist.v": self.verilog} | self.session.power_files(self.database, period, played)
 
 
 def _top_library(design: Design) -> str:

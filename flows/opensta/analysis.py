@@ -37,7 +37,7 @@ class Analysis:
     mapped: Mapped
 
     def timed(self) -> Plan[Candidate]:
-        report = yield from self._run("timing", {}, period=0.001)
+        report = yield from self._run("timing", self.timing_files())
         period = report.figure(rf"^shortest period ({_NUMBER})", "ns")
         slack = report.figure(rf"^ *({_NUMBER}) +slack \(MET\)")
         if report.search(r"^No paths found"):
@@ -59,42 +59,38 @@ class Analysis:
             analysis=self,
         )
 
-    def default_power(self, period: float, activity: float) -> Plan[Power]:
-        report = yield from self._run(
-            "power", {}, period=period, windows={}, default_activity=activity
-        )
-        return self._power(report, DEFAULT)
-
     def power(self, period: float, played: Exercise) -> Plan[dict[str, Power]]:
-        netlist, activities = played.netlist, played.activities
-        assert netlist
-        windows = {name: f"activity-{file_word(name)}.txt" for name in activities}
-        nets = (f"{net} {name}\n" for name, net in (netlist.pins | netlist.input_bits).items())
-        files = {windows[name]: _listed(activity) for name, activity in activities.items()}
-        report = yield from self._run(
-            "power",
-            {"nets.txt": Blob.of("".join(nets)), **files},
-            period=period,
-            windows=windows,
-            pin_count=len(netlist.pins),
-        )
-        return {name: self._power(report, name) for name in activities}
+        report = yield from self._run("power", self.power_files(period, played))
+        return {name: self._power(report, name) for name in played.activities or [DEFAULT]}
 
-    def _run(self, kind: str, files: dict[str, Blob], **values: object) -> Plan[Report]:
+    def timing_files(self) -> dict[str, Blob]:
+        return self._files("timing", period=0.001)
+
+    def power_files(self, period: float, played: Exercise) -> dict[str, Blob]:
+        netlist = played.netlist
+        if netlist is None:
+            return self._files("power", period=period, windows={}, activity=played.default)
+        windows = {name: f"activity-{file_word(name)}.txt" for name in played.activities}
+        nets = (f"{net} {name}\n" for name, net in (netlist.pins | netlist.input_bits).items())
+        return {
+            "nets.txt": Blob.of("".join(nets)),
+            **{windows[name]: _listed(activity) for name, activity in played.activities.items()},
+            **self._files("power", period=period, windows=windows, pin_count=len(netlist.pins)),
+        }
+
+    def _files(self, kind: str, **values: object) -> dict[str, Blob]:
         script = _TEMPLATES.render(
             f"{kind}.tcl.j2", top=self.top, clocks=self.clocks, library=self.library, **values
         )
+        return {"netlist.v": self.mapped.verilog, f"{kind}.tcl": script}
+
+    def _run(self, kind: str, files: dict[str, Blob]) -> Plan[Report]:
         result = yield from run(
             Step(
                 name=f"{kind} {self.mapped.recipe.label}",
                 tool=OPENSTA,
                 args=("-no_init", "-no_splash", "-exit", f"{kind}.tcl"),
-                inputs={
-                    **self.library.inputs,
-                    **files,
-                    "netlist.v": self.mapped.verilog,
-                    f"{kind}.tcl": script,
-                },
+                inputs=self.library.inputs | files,
                 diagnose=partial(diagnose, self.library),
             )
         )
@@ -129,8 +125,8 @@ class _Timed(Candidate):
     def power(self, period: float, played: Exercise) -> Plan[dict[str, Power]]:
         return self.analysis.power(period, played)
 
-    def default_power(self, period: float, activity: float) -> Plan[Power]:
-        return self.analysis.default_power(period, activity)
+    def files(self, period: float, played: Exercise) -> dict[str, Blob]:
+        return self.analysis.timing_files() | self.analysis.power_files(period, played)
 
 
 def _listed(activity: Activity) -> Blob:

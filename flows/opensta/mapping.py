@@ -26,7 +26,7 @@ from .recipes import Recipe
 
 _TEMPLATES = Templates(__file__)
 _KINDS = {
-    r"\$_DLATCH|\$_SR_": "a latch, which is not timed here. Make it a register",
+    r"\$_DLATCH|\$_SR_": "a latch, which the library lacks. Make it a register",
     r"\$_TBUF|\$tribuf": "a three-state driver, which Yosys does not map. Drive the port always",
     r"\$_\w*FF": "a kind of flip-flop that the library lacks. Use a plain one, or another library",
 }
@@ -64,8 +64,8 @@ def _diagnose_synthesis(frontend: Frontend, library: Library, result: StepResult
     error = re.search(r"^ERROR: (.*)", result.log.text(), re.MULTILINE)
     if illegal := error and re.search(r"cannot be legalized: (.*)", error[1]):
         cause = (
-            f"a flip-flop cannot be mapped to {library.origin}: {illegal[1]}. "
-            "Change the register, or use a library that has its kind."
+            f"a register cannot be mapped to {library.origin}: {illegal[1]}. "
+            "Change it, or use a library that has its kind."
         )
         raise DesignFailure(UNMAPPED, cause, stage=result.name, log=error[0] if error else "")
     if error and ("check.txt" in result.outputs or "iberty" in error[1]):

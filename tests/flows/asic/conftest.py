@@ -1,0 +1,1 @@
+from support.asic import osu, sta  # noqa: F401
