@@ -1,5 +1,6 @@
 """From a failed run to the least that shows the fault, told so that a designer can act on it."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -14,10 +15,6 @@ _STALL_ATTEMPTS = 24
 _MOST_CANDIDATES = 400
 _MOST_LINES = 14
 _SHOWN_WORDS = 24
-_STALL_HINT = (
-    "It passes when nothing stalls, so look at the valid/ready handshakes. "
-    "harness.stalls = false leaves this check out."
-)
 
 
 @dataclass(frozen=True)
@@ -31,7 +28,7 @@ def diagnose(rig: Rig, failed: Failed) -> Plan[Diagnosis]:
     first = failed.verdict.problem
     assert first
     run, problem = yield from _shrink(rig, failed.run, first)
-    hint = _STALL_HINT if run.stall_seed else (yield from _blame_power_up(rig, run, problem))
+    hint = yield from _blame_bus(rig, run) if run.stall_seed else _blame_power_up(rig, run, problem)
     cause = " ".join(filter(None, [str(first), hint or failed.run.hint]))
     log = _reproduction(problem, rig.wiring)
     return Diagnosis(Fault(status=first.status, stage=failed.run.name, cause=cause, log=log), run)
@@ -59,6 +56,22 @@ def _shrink(rig: Rig, run: Run, problem: Problem) -> Plan[tuple[Run, Problem]]:
     # Under stalls the next message is already on its way in, and may be part of the fault.
     kept = problem.position + (2 if run.stall_seed else 1)
     return replace(run, messages=run.messages[:kept]), problem
+
+
+def _blame_bus(rig: Rig, run: Run) -> Plan[str | None]:
+    repeats = max(1, _MOST_CANDIDATES // len(run.messages))
+    run = replace(run, messages=with_keys_loaded(run.messages) * min(repeats, _STALL_ATTEMPTS))
+    opt_out = "To verify the rest, set harness.stalls ="
+    if (yield from rig.play(replace(run, name="no gaps", stalled=()))).problem:
+        return f"It fails when a message is offered before the previous status. {opt_out} false."
+    buses = [bus for bus in run.stalled if rig.wiring.has(f"{bus}_valid")]
+    guilty = []
+    for bus in buses:
+        if (yield from rig.play(replace(run, name=f"stalls on {bus}", stalled=[bus]))).problem:
+            guilty.append(bus)
+    rest = json.dumps([bus for bus in buses if guilty and bus not in guilty] or False)
+    which = f"{' or '.join(guilty)} stalls" if guilty else "several buses stall"
+    return f"It fails only when {which}: look at that valid/ready handshake. {opt_out} {rest}."
 
 
 def _blame_power_up(rig: Rig, run: Run, problem: Problem) -> Plan[str | None]:
@@ -100,7 +113,11 @@ def _passed(verdict: Verdict) -> bool:
 def _reproduction(problem: Problem, wiring: Wiring) -> str:
     message = problem.message
     bits = wiring.bus_bits
-    when = f"after {problem.position} earlier" if problem.position else "straight after reset"
+    when = (
+        f"as number {problem.position + 1} after reset"
+        if problem.position
+        else "the first after reset"
+    )
     size = bits // 4
     words = [problem.received[n : n + size] for n in range(0, len(problem.received), size)]
     received = " ".join(words[:_SHOWN_WORDS]).upper() + (" …" * (len(words) > _SHOWN_WORDS))

@@ -6,7 +6,7 @@ from math import lcm
 
 from pydantic import JsonValue
 
-from xbench.api import Plan
+from xbench.api import DesignFailure, InputError, Plan
 
 from .blocks import STEP, Rhythm
 from .fresh import ASSUMED_BLOCKS, Author, every_length, random_lengths, several_segments
@@ -19,10 +19,7 @@ from .settings import LwcSettings
 
 _CHECKED_VECTORS = 60
 _COMMON_MULTIPLE_BYTES = 96
-_NO_RESET = (
-    "The core gave no output with its reset high or low: check its reset, its clock and "
-    "harness.ports."
-)
+_SILENT = "Neither reset polarity brought any output."
 _SPLIT_HINT = "If the core takes each string in one segment, set harness.split_segments = false."
 _REUSE_HINT = "If the core needs a new key for each message, set harness.key_reuse = false."
 
@@ -39,10 +36,15 @@ class Examination:
     notes: list[str] = field(default_factory=list)
     checks: list[JsonValue] = field(default_factory=list)
     passed: list[Message] = field(default_factory=list)
+    answers_rightly: bool = False
+    """It passed every valid message that came without stalls."""
+    _forgeries: list[Message] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         knowledge = self.knowledge
         wanted = self.settings.operations or tuple(INSTRUCTIONS)
+        if not self.rig.wiring.has("sdi_data"):
+            wanted = ("hash",)
         checkable = [operation for operation in wanted if knowledge.can_verify(operation)]
         if checkable and self.settings.operations and len(checkable) < len(wanted):
             unchecked = " or ".join(op for op in wanted if op not in checkable)
@@ -82,7 +84,7 @@ class Examination:
         yield from self._find_key_reuse(fresh + known, given)
         messages = self.author.messages(fresh, "fresh message")
         yield from self._require(Run("fresh vectors", messages))
-        yield from self._require(Run("forged tags", self.author.forgeries(fresh + known)))
+        self._forgeries = self.author.forgeries(fresh + known)
         yield from self._try_power_ups()
 
     def finish(self, rhythms: Mapping[str, Rhythm]) -> Plan[None]:
@@ -91,9 +93,11 @@ class Examination:
         )
         yield from self._require(Run("longer blocks", later))
         yield from self._require(Run("several segments", split, hint=_SPLIT_HINT))
+        self.answers_rightly = True
+        yield from self._require(Run("forged tags", self._forgeries))
         if self.settings.stalls:
             seed = self.settings.seed % 2**31 + 1
-            yield from self._require(Run("stalls", tuple(self.passed), stall_seed=seed))
+            yield from self._require(Run("stalls", tuple(self.passed), seed, self.settings.stalls))
 
     def _require(self, run: Run) -> Plan[list[Reply]]:
         replies = yield from self.rig.require(run)
@@ -113,7 +117,13 @@ class Examination:
 
     def _opening(self, cases: Sequence[Case]) -> Message:
         examples = (self._example(operation, cases) for operation in self.author.operations)
-        return next(example for example in examples if example)
+        opening = next(filter(None, examples), None)
+        if opening is None or (opening.operation == "decrypt" and not self.has_known_answers):
+            raise InputError(
+                "there is no valid message to begin with. Give vectors or a reference, or put "
+                '"encrypt" first in harness.operations.'
+            )
+        return opening
 
     def _find_reset(self, message: Message) -> Plan[str]:
         """Returns a hint for the failure that must follow if the core stays silent."""
@@ -121,7 +131,7 @@ class Examination:
             return ""
         rig = yield from self.rig.with_working_reset(message)
         self.rig = rig or self.rig
-        return "" if rig else _NO_RESET
+        return "" if rig else _SILENT
 
     def _layout_hint(self) -> str:
         unsure = not self.knowledge.messages and not self.settings.segment_order
@@ -131,7 +141,8 @@ class Examination:
         self, cases: Sequence[Case], given: Sequence[Message], hint: str
     ) -> Plan[None]:
         """Tries each operation that the given vectors do not show."""
-        claimed = set(self.settings.operations or self.knowledge.claimed or ["encrypt"])
+        first = next(iter(self.author.operations))
+        claimed = set(self.settings.operations or self.knowledge.claimed or [first])
         shown = {message.operation for message in given}
         found = [operation for operation in self.author.operations if operation in shown]
         for operation in (op for op in INSTRUCTIONS if op in self.author.operations):
@@ -146,7 +157,7 @@ class Examination:
                 cases = self._learn_sizes(example, verdict.replies[0], cases)
             elif operation in claimed or (problem.received and operation != "hash"):
                 lacking = f"If the core cannot {operation}, leave that out of harness.operations."
-                advice = lacking if found else hint or self._layout_hint()
+                advice = lacking if found else f"{hint} {self._layout_hint()}".strip()
                 raise Failed(replace(run, hint=advice), verdict)
             elif self.has_known_answers or operation != "hash":
                 self.notes.append(
@@ -162,8 +173,9 @@ class Examination:
         outputs = split_output(reply.digits, self.rig.wiring.bus_bits)
         case = self.author.layout.case(replace(example, outputs=outputs))
         size = len(answer_in(outputs)) // 2
-        if case is None:
-            return list(cases)
+        if case is None or (case.key and size <= len(case.text) // 2):
+            cause = f"{example}: the output has no tag or digest: {reply.digits[:80].upper()}."
+            raise DesignFailure("mismatch", cause, stage=f"first {example.operation}")
         if not case.key:
             self.author = replace(
                 self.author, layout=replace(self.author.layout, digest_bytes=size)
@@ -227,6 +239,7 @@ class Examination:
         valid = sorted((m for m in self.passed if m.accepted), key=lambda message: message.size)
         for operation in self.author.operations:
             ours = [message for message in valid if message.operation == operation]
+            ours = ours or [message for message in self.passed if message.operation == operation]
             run = Run(
                 f"power-up, then {operation}", with_keys_loaded([ours[len(ours) // 2], ours[0]])
             )

@@ -22,6 +22,7 @@ class Findings:
 
     def add_blocks(self, rhythms: Mapping[str, Rhythm], settings: LwcSettings) -> None:
         rows: list[JsonValue] = []
+        repeating = []
         for workload, rhythm in rhythms.items():
             bits, declared = 8 * rhythm.block, declared_block(settings, workload)
             period = max(1, rhythm.period // rhythm.block) if rhythm.has_blocks else 1
@@ -31,11 +32,12 @@ class Findings:
                     f"The manifest gives {workload} blocks of {8 * declared} bits, but the cycle "
                     f"counts show {bits}. The tables use {bits}."
                 )
-            if period > 1:
-                self.notes.append(
-                    f"The cost of {workload} repeats every {period} blocks; its long figure is "
-                    "their mean."
-                )
+            repeating += [f"{workload} every {period}"] if period > 1 else []
+        if repeating:
+            self.notes.append(
+                f"Blocks differ in cost, and the pattern repeats ({', '.join(repeating)} blocks). "
+                "The long figure is their mean."
+            )
         if irregular := [workload for workload, rhythm in rhythms.items() if not rhythm.regular]:
             self.notes.append(
                 f"No exact period shows in {', '.join(irregular)}, so the cycles per block are a "
@@ -44,16 +46,16 @@ class Findings:
         self.details["blocks"] = rows
 
     def add_data_dependence(self, measured: Measurements) -> None:
-        ranges = {
-            timing.workload: f"{timing.workload} {least:g} to {most:g} at {timing.size} B"
-            for timing in reversed(measured.timings)
-            if timing.cycles_range and timing.size != "long"
-            for least, most in [timing.cycles_range]
-        }
-        if any(timing.cycles_range for timing in measured.timings):
+        examples: dict[str, str] = {}
+        for timing in measured.timings:
+            if timing.cycles_range:
+                least, most = (round(cycles, 2) for cycles in timing.cycles_range)
+                where = "per block" if timing.size == "long" else f"at {timing.size} B"
+                examples.setdefault(timing.workload, f"{timing.workload} {least} to {most} {where}")
+        if examples:
             self.notes.append(
                 "Cycles depend on the data, and the tables show the most that was seen: "
-                f"{', '.join(reversed(ranges.values())) or 'see the long rows'}."
+                f"{', '.join(examples.values())}."
             )
 
     def add_randomness(self, measured: Measurements, word_bits: int) -> None:

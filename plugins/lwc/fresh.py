@@ -12,6 +12,7 @@ from .protocol import Message, Operation
 ASSUMED_BLOCKS = {"pt": 16, "ad": 16, "hash": 16}
 """Bytes, until they have been measured."""
 
+_BOTH_WAYS: tuple[Operation, ...] = ("encrypt", "decrypt")
 _CASES_PER_KEY = 3
 _LONGEST_RANDOM = 160
 
@@ -87,7 +88,7 @@ class Author:
                 messages.append(self.layout.message(label, operation, case, new_key=new_key))
 
         for turn, (group, hashed) in enumerate(zip_longest(by_key.values(), hashes)):
-            order: tuple[Operation, ...] = ("encrypt", "decrypt")[:: -1 if turn % 2 else 1]
+            order = _BOTH_WAYS[:: -1 if turn % 2 else 1]
             before = len(messages)
             for case, operation in product(group or (), order):
                 add(operation, case, not self.key_reuse or len(messages) == before)

@@ -103,6 +103,8 @@ def _difference(message: Message, digits: str, bits: int, *, complete: bool) -> 
     if message.outputs is None:
         if message.accepted and IGNORED in digits:
             return f"output word {digits.index(IGNORED) // size + 1} is unknown (X)."
+        if message.accepted and complete and digits == expected:
+            return "the status comes with no output before it."
         if not complete or digits.endswith(expected):
             return None
         return _wrong_word(len(digits) // size, "status", expected, digits[-size:])

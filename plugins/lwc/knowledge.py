@@ -8,7 +8,7 @@ from xbench.api import InputError, Plan
 
 from .layout import PART_OF_KIND, Layout, Part
 from .nist_kat import KnownAnswer, read_kat
-from .protocol import IGNORED, KIND_NAMES, Kind, Message, Operation, content
+from .protocol import END_OF_INPUT, IGNORED, KIND_NAMES, Kind, Message, Operation, content
 from .reference import Reference, open_reference
 from .settings import LwcSettings
 from .vector_reader import bus_bits_of, read_vectors
@@ -37,7 +37,7 @@ class Knowledge:
         is_hash = operation == "hash"
         return (
             self.reference.covers(operation)
-            or any((message.operation == "hash") == is_hash for message in self.messages)
+            or any(m.accepted and (m.operation == "hash") == is_hash for m in self.messages)
             or any((known.case.operation == "hash") == is_hash for known in self.from_kat)
         )
 
@@ -97,6 +97,9 @@ def _layout(
         found["encrypt_order"] = order
     if order := settings.decrypt_order or settings.segment_order or decrypt or encrypt:
         found["decrypt_order"] = order
+    for message in messages:
+        if message.operation == "hash" and not message.size:
+            found["empty_hash_ends_input"] = bool(message.inputs[0].header & END_OF_INPUT)
     outputs = (segment for message in messages for segment in message.outputs or ())
     ignored = any(IGNORED in segment.digits[2 * segment.length :] for segment in outputs)
     layout = replace(Layout(**found), ignored_padding=ignored)

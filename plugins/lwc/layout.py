@@ -73,6 +73,8 @@ class Layout:
     text_segment_bytes: int = _UNSPLIT_BYTES
     ignored_padding: bool = False
     """The unused bytes of an output's last word may hold anything."""
+    empty_hash_ends_input: bool = True
+    """Versions of the official generator differ on this flag, and a core may follow either."""
 
     def split_at(self, ad_bytes: int, text_bytes: int) -> "Layout":
         return replace(
@@ -134,7 +136,8 @@ class Layout:
         filled = [
             index
             for index, (kind, digits) in enumerate(strings)
-            if (digits or kind == Kind.HASH_MESSAGE) and kind not in (Kind.TAG, Kind.LENGTH)
+            if (digits or (kind == Kind.HASH_MESSAGE and self.empty_hash_ends_input))
+            and kind not in (Kind.TAG, Kind.LENGTH)
         ]
         padding = IGNORED * 6 if self.ignored_padding and not is_input else ""
         segments = []

@@ -10,6 +10,9 @@ from typing import Literal, NamedTuple
 
 Operation = Literal["encrypt", "decrypt", "hash"]
 
+Bus = Literal["pdi", "sdi", "do", "rdi"]
+
+BUSES: tuple[Bus, ...] = ("pdi", "sdi", "do", "rdi")
 INSTRUCTIONS: dict[Operation, str] = {"encrypt": "2", "decrypt": "3", "hash": "8"}
 LOAD_KEY, ACTIVATE_KEY, SUCCESS, FAILURE = "4", "7", "e", "f"
 BUS_WIDTHS = (8, 16, 32)

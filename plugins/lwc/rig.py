@@ -7,12 +7,12 @@ from hashlib import shake_128
 from xbench.api import Bench, Blob, Design, Plan, PowerUp, Simulation, Templates
 
 from .judge import EVENT_BITS, Event, Reply, Verdict, judge
-from .protocol import Message, Segment
+from .protocol import BUSES, Bus, Message, Segment
 from .streams import input_streams
 from .wiring import Wiring
 
 _TEMPLATES = Templates(__file__)
-_SETUP_BITS = 6 * 32
+_SETUP_BITS = 7 * 32
 _LONGEST_STALL = 1024
 _SPARE_OUTPUT_WORDS = 1024
 
@@ -24,6 +24,7 @@ def make_bench(design: Design, wiring: Wiring, fifo_words: int) -> Bench:
         "bench.v.j2",
         wiring=wiring,
         fifo_words=fifo_words,
+        gates=BUSES,
         endings=list(Event),
         event_bits=EVENT_BITS,
         pin_bits=pin_bits,
@@ -43,7 +44,8 @@ class Run:
     name: str
     messages: Sequence[Message]
     stall_seed: int = 0
-    """0 for no stalls."""
+    """0: each message waits for the status of the one before, and nothing stalls."""
+    stalled: Sequence[Bus] = ()
     power_up: PowerUp | None = None
     log_pins: bool = False
     """Fill the log `pins`: a word per cycle, holding the cycle and then `Wiring.pins`."""
@@ -83,9 +85,11 @@ class Rig:
         watchdog = self.watchdog + (_LONGEST_STALL if run.stall_seed else 0)
         longest = max(message.size + 4 * len(message.inputs) for message in messages)
         most_words = longest * 8 // self.wiring.bus_bits + _SPARE_OUTPUT_WORDS
-        setup = (self.reset_high, run.log_pins, run.stall_seed, watchdog, len(messages), most_words)
+        stalled = sum(1 << bit for bit, bus in enumerate(BUSES) if bus in run.stalled)
+        setup = (self.reset_high, run.log_pins, run.stall_seed, stalled)
+        limits = (watchdog, len(messages), most_words)
         streams = input_streams(messages, self.wiring)
-        streams["setup"] = Blob.of("".join(f"{field:08x}" for field in setup) + "\n")
+        streams["setup"] = Blob.of("".join(f"{field:08x}" for field in setup + limits) + "\n")
         recordings = yield from self.simulation.run(run.name, streams, power_ups)
         return [judge(messages, each, self.wiring, self.watchdog) for each in recordings]
 

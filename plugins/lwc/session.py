@@ -1,5 +1,6 @@
 """One core from its build to its outcome."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from math import lcm
 from typing import Any
@@ -24,6 +25,7 @@ from .diagnosis import diagnose
 from .examination import Examination
 from .findings import Findings
 from .knowledge import gather
+from .protocol import BUSES
 from .rig import Failed, Rig, make_bench
 from .settings import LwcSettings
 from .stopwatch import OPERATION_OF, Stopwatch
@@ -50,8 +52,8 @@ class Session:
 
     def outcome(self) -> Plan[Outcome]:
         try:
-            stopwatch = yield from self.verify()
-            timings = yield from self._time(stopwatch)
+            yield from self.verify()
+            timings = yield from self._time()
         except Failed as failed:
             return (yield from self.failure(failed))
         self._say_what_is_verified()
@@ -68,12 +70,12 @@ class Session:
         self.stopwatch = stopwatch
         if self.job.sizes or reference.programs:
             self.rhythms = yield from find_rhythms(stopwatch, self.workloads, self.settings)
-        yield from examination.finish(self.rhythms)
         if not self.settings.max_segment_bytes:
             # A string that no header can count is split, and that must be between blocks.
             unit = lcm(*(rhythm.period for rhythm in self.rhythms.values()))
             whole = layout.text_segment_bytes // unit * unit or layout.text_segment_bytes
             stopwatch.layout = layout.split_at(whole, whole)
+        yield from examination.finish(self.rhythms)
         return stopwatch
 
     @property
@@ -87,9 +89,10 @@ class Session:
             if operation in operations and (has_tags or operation != "decrypt")
         ]
 
-    def _time(self, stopwatch: Stopwatch) -> Plan[list[Timing]]:
+    def _time(self) -> Plan[list[Timing]]:
         if not self.job.sizes:
             return []
+        stopwatch = self.stopwatch
         measured = yield from measure(
             stopwatch,
             self.workloads,
@@ -117,7 +120,12 @@ class Session:
             verdict = yield from replace(rig, simulation=recorder).play(diagnosis.run)
             if verdict.recording.waveform:
                 attachments[WAVEFORM] = verdict.recording.waveform
-        return self._outcome(fault=diagnosis.fault, attachments=attachments)
+        timings = []
+        # A core that accepts a forgery, or trips over a stall, still has cycle counts.
+        if self.examination.answers_rightly:
+            with suppress(Failed):
+                timings = yield from self._time()
+        return self._outcome(fault=diagnosis.fault, timings=timings, attachments=attachments)
 
     def _say_what_is_verified(self) -> None:
         examination, notes = self.examination, self.findings.notes
@@ -138,8 +146,9 @@ class Session:
             notes.append(
                 "The reference itself is unchecked: name its NIST KAT file as harness.kat."
             )
-        if not self.settings.stalls:
-            notes.append("Handshakes are not verified under stalls (harness.stalls = false).")
+        buses = [bus for bus in BUSES if examination.rig.wiring.has(f"{bus}_valid")]
+        if steady := [bus for bus in buses if bus not in self.settings.stalls]:
+            notes.append(f"Not verified under stalls of {', '.join(steady)} (harness.stalls).")
 
     def _outcome(self, **fields: Any) -> Outcome:
         examination, rig = self.examination, self.examination.rig
@@ -157,8 +166,11 @@ class Session:
         )
         return Outcome(
             metrics={"bus_bits": bus, **self.findings.metrics},
-            details={"harness": interface, "checks passed": examination.checks}
-            | self.findings.details,
+            details={
+                "harness": interface,
+                "checks passed": examination.checks,
+                **self.findings.details,
+            },
             notes=(*examination.notes, *self.findings.notes),
             **fields,
         )

@@ -16,7 +16,7 @@ from xbench.api import Settings, UserFile, resolve_path
 
 from .formulas import FormulaName, check_formula
 from .layout import Part
-from .protocol import MAX_SEGMENT_BYTES, Operation
+from .protocol import BUSES, MAX_SEGMENT_BYTES, Bus, Operation
 from .sources import (
     ReferenceFiles,
     VectorFiles,
@@ -28,6 +28,10 @@ from .sources import (
 
 def _listed(value: object) -> object:
     return [value] if isinstance(value, str) else value
+
+
+def _buses(value: object) -> object:
+    return BUSES if value is True else () if value is False else _listed(value)
 
 
 def _complete(order: tuple[Part, ...]) -> tuple[Part, ...]:
@@ -54,7 +58,7 @@ class LwcSettings(Settings):
     ] = None
     key_reuse: bool | None = None
     split_segments: bool = True
-    stalls: bool = True
+    stalls: Annotated[tuple[Bus, ...], BeforeValidator(_buses)] = BUSES
     segment_order: Order | None = None
     decrypt_order: Order | None = None
     max_segment_bytes: int | None = Field(default=None, ge=4, le=MAX_SEGMENT_BYTES)

@@ -108,7 +108,7 @@ def _outcome(result: StepResult, testbench: Design, notes: tuple[str, ...]) -> O
         status = "no-verdict"
         cause = "the testbench ended without printing XBENCH PASS or XBENCH FAIL."
     else:
-        timings = transcript.timings()
+        timings = tuple(transcript.timings())
         notes += (_OWN_WORD,) if timings else ("The testbench printed no XBENCH CYCLES line.",)
         if any(timing.cycles_range for timing in timings):
             notes += ("Some counts differ between messages; the tables show the most.",)

@@ -1,0 +1,55 @@
+"""Both simulators behind the one contract, on a bench with no harness."""
+
+import random
+
+import pytest
+
+from support.plans import design_of, drive
+from xbench.api import Bench, Blob, load_plugin
+
+BENCH = """
+module xbench_bench (
+    input clock, output reg done = 0,
+    input [99:0] in_word, input in_left, output reg in_taken = 0,
+    output reg [99:0] out_word = 0, output reg out_written = 0
+);
+    wire [99:0] result;
+    `XBENCH_DESIGN core (.clk(clock), .a(in_word), .y(result));
+    always @(posedge clock)
+        {in_taken, out_written, out_word, done} <= {in_left, in_left, result, !in_left};
+endmodule
+"""
+# Slices and concatenations that cross CXXRTL's 32-bit chunks, on both sides of an assignment.
+SHUFFLE = """
+package sizes;
+    localparam int BITS = 100;
+    typedef struct packed { logic [59:0] high; logic [39:0] low; } word_t;
+endpackage
+module shuffle #(parameter int STEP = 1)
+    (input logic clk, input sizes::word_t a, output logic [99:0] y);
+    logic [99:0] spread;
+    for (genvar bit_at = 0; bit_at < sizes::BITS; bit_at++)
+        assign spread[bit_at] = a[bit_at * STEP % 100];
+    assign {y[30:0], y[99:67], y[66:31]} =
+        ~{spread[64:0], spread[99:95], spread[94:65]} ^ {a.low, a.high};
+endmodule
+"""
+
+
+def shuffled(word):
+    spread = sum((word >> place * 7 % 100 & 1) << place for place in range(100))
+    mixed = (~(spread << 35 | spread >> 65) ^ (word << 60 | word >> 40)) % 2**100
+    return mixed >> 69 | (mixed >> 36 & 2**33 - 1) << 67 | (mixed & 2**36 - 1) << 31
+
+
+@pytest.mark.parametrize("name", ["cxxrtl", "icarus"])
+def test_a_bench_gets_its_words_and_logs_the_right_ones(name, need):
+    if name == "icarus":
+        need("iverilog")
+    design = design_of("shuffle", {"shuffle.sv": SHUFFLE}, parameters={"STEP": 7})
+    bench = Bench(design=design, verilog=Blob.of(BENCH), streams={"in": 100}, logs={"out": 100})
+    simulation = drive(load_plugin("simulators", name).build(bench))
+    words = [random.Random(seed).getrandbits(100) for seed in range(50)]
+    stream = Blob.of("".join(f"{word:025x}\n" for word in words))
+    (recording,) = drive(simulation.run("test", {"in": stream}, simulation.power_ups[:1]))
+    assert [int(line, 16) for line in recording.logs["out"].split()] == list(map(shuffled, words))

@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def icarus(need):
+    need("iverilog")
