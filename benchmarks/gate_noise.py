@@ -9,6 +9,7 @@ through the gate. A wider design is a real loss. With --work, a second call reus
 import argparse
 import random
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -24,12 +25,12 @@ from xbench.store.files import Store
 from xbench.store.results import Results
 
 DESIGNS = Path(__file__).parent / "gate_designs"
-NAMES = ("arx", "median", "alu", "chi")
-WIDER = {"arx": 36, "median": 32}
-"""The widths at which these two lose about a tenth of their Fmax."""
+CIPHER, CIPHER_VARIANT = Path(__file__).parent.parent / "designs" / "ascon", "ascon-128-x1"
+WORDINGS = {"arx": 7, "median": 7, "alu": 3}
+CIPHER_WORDINGS = 4
+WIDER = {"arx": (36, 3), "median": (32, 1)}
+"""A width that costs Fmax, and the number of wordings at it."""
 SEEDS = 5
-WORDINGS = 7
-WIDER_WORDINGS = 3
 
 
 def reword(source: str, edit: int) -> str:
@@ -42,29 +43,51 @@ def reword(source: str, edit: int) -> str:
     if edit >= 1:
         statements = ["    // A remark.\n" * chance.randrange(9) + each for each in statements]
     text = "\n".join([head, "", *statements, "endmodule\n"])
-    if edit >= 2:
-        for declared in re.findall(r"(?m)^ +(?:reg|wire) \S+ (.*);", head):
-            for name in declared.split(", "):
-                text = re.sub(rf"\b{name}\b", f"{chance.choice('abcmnxyz')}_{name}", text)
+    return renamed(text, chance) if edit >= 2 else text
+
+
+def renamed(text: str, chance: random.Random) -> str:
+    for declared in re.findall(r"(?m)^ +(?:reg|wire) +\[.*?\] +([\w, ]+?) *[;=]", text):
+        for name in re.split(", *", declared):
+            text = re.sub(rf"(?<![.'])\b{name}\b", f"{chance.choice('abcmnxyz')}_{name}", text)
     return text
 
 
-def build(work: Path, name: str, edit: int, width: int | None = None) -> Results:
+def run(folder: Path, edit: int, seeds: int, *options: str) -> Results:
     """Each wording gets seeds of its own, so that equal netlists still show placement noise."""
+    stored = Store(folder / "results").current()
+    if not stored or len(stored[0].records) < seeds:
+        print(f"building {folder.name}", file=sys.stderr)
+        sample = ["--seeds", str(seeds), "--seed", str(1 + edit * seeds), "--jobs", "1"]
+        command = [sys.executable, "-m", "xbench", "run", "--only", "impl", *sample, *options]
+        subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    (results,) = Store(folder / "results").current()
+    return results
+
+
+def build(work: Path, name: str, edit: int, width: int | None = None) -> Results:
     folder = work / f"{name}-{width or 'own'}-{edit}"
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "top.v").write_text(reword((DESIGNS / f"{name}.v").read_text(), edit))
     parameters = f"parameters = {{ W = {width} }}\n" if width else ""
     manifest = f'name = "{name}"\ntop = "top"\nsources = ["top.v"]\n{parameters}'
     (folder / "design.toml").write_text(manifest)
-    stored = Store(folder / "results").current()
-    if not stored or len(stored[0].records) < SEEDS:
-        print(f"building {folder.name}", file=sys.stderr)
-        options = ["--seeds", str(SEEDS), "--seed", str(1 + edit * SEEDS), "--jobs", "1"]
-        command = [sys.executable, "-m", "xbench", "run", *options]
-        subprocess.run(command, cwd=folder, check=True, capture_output=True)
-    (results,) = Store(folder / "results").current()
-    return results
+    return run(folder, edit, SEEDS)
+
+
+def build_cipher(work: Path, edit: int) -> Results:
+    """A bundled core, with comments strewn in and from edit 3 on its inner signals renamed.
+
+    It is slow to place, so it gets one seed.
+    """
+    folder, chance = work / f"cipher-{edit}", random.Random(edit)
+    if not folder.exists():
+        shutil.copytree(CIPHER, folder)
+        for file in sorted(folder.glob("rtl/*.v")) if edit else ():
+            parts = file.read_text().split("\n\n")
+            text = "".join(f"{part}\n" + "// A remark.\n" * chance.randrange(40) for part in parts)
+            file.write_text(renamed(text, chance) if edit >= 3 else text)
+    return run(folder, edit, 1, "--variant", CIPHER_VARIANT)
 
 
 def figures(versions: Iterable[Results], metric: str) -> list[float]:
@@ -113,12 +136,15 @@ def describe(same: dict[str, list[Results]]) -> str:
 
 
 def measure(work: Path) -> None:
-    same = {name: [build(work, name, edit) for edit in range(WORDINGS)] for name in NAMES}
+    cipher = [build_cipher(work, edit) for edit in range(CIPHER_WORDINGS)]
+    same = {
+        name: [build(work, name, edit) for edit in range(count)] for name, count in WORDINGS.items()
+    }
     pairs = [pair for versions in same.values() for pair in permutations(versions, 2)]
     scaled = [(base, slowed(head, 0.9)) for base, head in pairs]
     cases = {"false alarms": (pairs, ""), "caught: every Fmax 10% lower": (scaled, "fmax_mhz")}
-    for name, width in WIDER.items():
-        wider = [build(work, name, edit, width) for edit in range(WIDER_WORDINGS)]
+    for name, (width, count) in WIDER.items():
+        wider = [build(work, name, edit, width) for edit in range(count)]
         before, after = (geometric_mean(figures(each, "fmax_mhz")) for each in (same[name], wider))
         label = f"caught: {name} at {width} bits, {1 - after / before:.1%} slower"
         cases[label] = (list(product(same[name], wider)), "fmax_mhz")
@@ -127,8 +153,15 @@ def measure(work: Path) -> None:
         [label, *(share(alarms(chosen, seeds, metric)) for seeds in counts)]
         for label, (chosen, metric) in cases.items()
     ]
+    lines.insert(
+        1, [f"false alarms: {CIPHER_VARIANT}", share(alarms(permutations(cipher, 2), 1)), "", ""]
+    )
     headings = ["seeds on each side", *map(str, counts)]
-    print(describe(same), aligned(headings, lines, [False, True, True, True]), sep="\n\n")
+    print(
+        describe(same | {CIPHER_VARIANT: cipher}),
+        aligned(headings, lines, [False, True, True, True]),
+        sep="\n\n",
+    )
 
 
 if __name__ == "__main__":

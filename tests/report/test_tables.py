@@ -117,7 +117,9 @@ def test_the_published_study_compiles(shared, tmp_path, need):
     need("pdflatex")
     store = Store(tmp_path / "results")
     import_table(shared / "published" / "lwc-round2.csv", store)
-    assert "Output written" in compile_latex(tmp_path, written("latex", store.current()))
+    log = compile_latex(tmp_path, written("latex", store.current()))
+    assert "Output written" in log
+    assert "Float too large" not in log
 
 
 @pytest.mark.parametrize("name", table_kinds())
@@ -125,7 +127,7 @@ def test_a_reference_design_stands_out_in_every_table(name):
     current, marks = varied_study(), {"reference_designs": ("pair", *HOSTILE_NAMES)}
     found = rows(name, current, **marks)
     assert not found or "yes" in pick(found, "reference")
-    for format_name, mark in {"text": " † ", "md": " †**", "latex": r"\dag{}}"}.items():
+    for format_name, mark in {"text": " † ", "md": " †**", "latex": r"$\dagger$}"}.items():
         assert (mark in written(format_name, current, name, **marks)) == bool(found)
 
 
@@ -168,6 +170,7 @@ def test_an_estimate_and_an_unchecked_netlist_are_labelled():
         ({"algorithms": ["pair"]}, "variant", {"pair-large", "swept", "unchecked"}),
         ({"devices": ["chip-b"]}, "device", {"chip-b"}),
         ({"targets": ["small"]}, "device", {"chip-s"}),
+        ({"sizes": ["16", "Long"]}, "size", {16, "long"}),
         ({"workloads": ["AD+PT"]}, "workload", {"ad+pt"}),
     ],
 )

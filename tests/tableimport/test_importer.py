@@ -62,6 +62,8 @@ SPELLINGS = {
     "unknown marks": TABLE.replace(",\n", ",N/A\n"),
     "pasted twice": TABLE + TABLE,
     "letter case": TABLE.replace("Two,chip-s,placer", "Two,CHIP-S,Placer"),
+    "full width": TABLE.replace("1551,", "１５５１\0,"),
+    "pasted from markdown": f"```csv\n{TABLE}```\n",
     "comment": TABLE + "# from the paper, table 3\n",
 }
 

@@ -34,7 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="only this kind of plot file; repeats",
     )
     add_store_options(parser)
-    for name in ("algorithm", "device", "workload"):
+    for name in ("algorithm", "device", "workload", "size"):
         add(f"--{name}", action="append", default=[], metavar="NAME", help="only this one; repeats")
     add("--area-limit", type=positive_integer, metavar="N", help="rank only variants this small")
     add("--reference", action="append", metavar="NAME", help="mark as a reference design; repeats")
@@ -97,7 +97,9 @@ def _view(args: Namespace, store: "Store") -> "View":
         places = {name for each in current for name in (each.pointer.target, each.best.device)}
         choose("reference device", [args.reference_device], places)
     settings = settings.model_copy(update={key: new for key, new in changes.items() if new})
-    filters = Filters(args.variant, args.algorithm, args.device, args.target, args.workload)
+    filters = Filters(
+        args.variant, args.algorithm, args.device, args.target, args.workload, args.size
+    )
     return View.of(current, settings, filters)
 
 

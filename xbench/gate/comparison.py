@@ -70,10 +70,10 @@ def _compare_pair(base: Results, head: Results, limits: Limits, notes: _Notes) -
         "tool": (old.tool, new.tool),
         "library": (old.versions.get("library"), new.versions.get("library")),
     }
-    for aspect, (was, now) in aspects.items():
-        if was != now:
+    for aspect, both in aspects.items():
+        if both[0] != both[1]:
             detail = "Fmax and area are not compared"
-            yield Change(*place_of(new), aspect, "unlike", was, now, detail=detail)
+            yield Change(*place_of(new), aspect, "unlike", both[0], both[1], detail=detail)
             return
     if old.basis != new.basis:
         notes.add(f"The basis of the figures changed, from {old.basis} to {new.basis}.", new)

@@ -41,6 +41,7 @@ class Filters:
     devices: Sequence[str] = ()
     targets: Sequence[str] = ()
     workloads: Sequence[str] = ()
+    sizes: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,7 @@ class View:
     """Before the filters. Colours come from it, so that a filter changes none."""
     settings: ReportSettings
     workloads: frozenset[str] | None = None
+    sizes: frozenset[str] | None = None
 
     @classmethod
     def of(
@@ -60,12 +62,15 @@ class View:
     ) -> Self:
         settings, filters = settings or ReportSettings(), filters or Filters()
         whole = Study.of(current, settings.reference_designs)
-        workloads = {case.workload for each in whole.circuits for case in each.timings}
-        shown = choose("workload", filters.workloads, workloads.union(WORKLOADS))
-        return cls(_filtered(whole, filters), whole, settings, shown)
+        cases = {case for each in whole.circuits for case in each.timings}
+        workloads = choose("workload", filters.workloads, {*WORKLOADS, *(w for w, _ in cases)})
+        sizes = choose("size", filters.sizes, (str(size) for _, size in cases))
+        return cls(_filtered(whole, filters), whole, settings, workloads, sizes)
 
     def shows(self, case: Case) -> bool:
-        return self.workloads is None or case.workload in self.workloads
+        return (self.workloads is None or case.workload in self.workloads) and (
+            self.sizes is None or str(case.size) in self.sizes
+        )
 
     @property
     def reference_platform(self) -> Platform | None:

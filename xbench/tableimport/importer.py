@@ -53,7 +53,7 @@ def _identity(row: Imported) -> tuple[str, str, str]:
 
 
 def _forms() -> list[Form]:
-    return members(forms.__name__, "FORM")
+    return sorted(members(forms.__name__, "FORM"), key=lambda form: len(form.required))
 
 
 def _is_header(columns: set[str]) -> bool:

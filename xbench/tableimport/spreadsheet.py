@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,6 +19,8 @@ MAX_ROWS = 50_000
 MAX_TITLE_ROWS = 50
 
 _SEPARATORS = ",;\t|"
+# Full-width letters and digits become plain ones; NULs and zero-width spaces go.
+_PLAIN = {0: None, 0x200B: None} | {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
 _BLANKS = {"", "-", "–", "—", "n/a", "na", "n.a.", "#n/a", "null", "none", "nan"}
 
 
@@ -168,13 +171,16 @@ def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
 
 def _tidy(cell: str) -> str:
     """Without stray spaces, or the guards that make a spreadsheet take a cell as text."""
-    cell = " ".join(cell.replace("\u200b", "").split())
+    cell = " ".join(unicodedata.normalize("NFC", cell).translate(_PLAIN).split())
     if len(cell) > 3 and cell.startswith('="') and cell.endswith('"'):
         return cell[2:-1]
     return re.sub(r"^'(?=[=+@\d-])", "", cell)
 
 
 def _is_comment(cells: list[str]) -> bool:
+    """A remark, or a fence or rule that came with a table pasted from Markdown."""
+    if re.fullmatch(r"```\w*|[:-]*---[:-]*", "".join(cells)):
+        return True
     return cells[0].startswith("#") and not any(cell[:1].isdigit() for cell in cells[1:])
 
 

@@ -1,17 +1,22 @@
-"""LaTeX for `\\input`. It needs the booktabs and longtable packages."""
+"""LaTeX for `\\input`. It needs the booktabs package alone."""
 
 import re
 import unicodedata
+from dataclasses import replace
 from textwrap import wrap
 
 from ..sheet import Line, Sheet, notes_of, sheets_of
 from ..table import Table
 
-PREAMBLE = r"\usepackage{booktabs,longtable}"
+PREAMBLE = r"\usepackage{booktabs}"
 
+_LINES_PER_PAGE = 42
+_FLOATS_AT_ONCE = 12
+"""LaTeX holds only so many floats back."""
 _WRAP_BEYOND = 28
 """A column with longer texts than this becomes a paragraph."""
 
+_SPECIAL = re.compile(r"[^A-Za-z0-9 .,:;()/+='?!@-]|-(?=-)")
 _GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi"
 _REPLACEMENTS = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
@@ -28,7 +33,7 @@ _REPLACEMENTS = {
     "[": "{[}",
     "]": "{]}",
     "*": "{*}",
-    "†": r"\dag{}",
+    "†": r"$\dagger$",
     "×": r"$\times$",
     "µ": r"$\mu$",
     "π": r"$\pi$",
@@ -63,20 +68,52 @@ _ACCENTS = {
 
 
 def render(tables: dict[str, Table]) -> str:
+    floats = [each for table in tables.values() for each in _floats(table)]
     blocks = [f"% Needs {PREAMBLE}"]
-    for table in tables.values():
-        sheets = sheets_of(table)
-        blocks += [
-            _sheet(table.title, sheet, notes_of(table) if sheet is sheets[-1] else [])
-            for sheet in sheets
-        ] or [f"% {table.title}: nothing to show."]
+    for count, block in enumerate(floats, 1):
+        crowded = count % _FLOATS_AT_ONCE == 0 and count < len(floats)
+        blocks += [block, *["\\clearpage"] * crowded]
     return "\n\n".join(blocks) + "\n"
+
+
+def _floats(table: Table) -> list[str]:
+    """A float cannot break across pages, so a long sheet becomes several."""
+    found, notes = [], notes_of(table)
+    for sheet in sheets_of(table):
+        caption = ": ".join(filter(None, (table.title, sheet.caption)))
+        wrapped = _wrapped_columns(sheet)
+        pages = _pages(sheet, wrapped)
+        for number, lines in enumerate(pages, 1):
+            part = f" ({number} of {len(pages)})" if len(pages) > 1 else ""
+            found.append(_float(caption + part, replace(sheet, lines=lines), wrapped, notes))
+    return found or [f"% {table.title}: nothing to show."]
+
+
+def _wrapped_columns(sheet: Sheet) -> list[int]:
+    return [
+        index
+        for index, numeric in enumerate(sheet.numeric)
+        if not numeric and any(len(line.texts[index]) > _WRAP_BEYOND for line in sheet.lines)
+    ]
+
+
+def _pages(sheet: Sheet, wrapped: list[int]) -> list[list[Line]]:
+    pages: list[list[Line]] = []
+    used = _LINES_PER_PAGE
+    for line in sheet.lines:
+        height = 1 + max((len(line.texts[index]) // _WRAP_BEYOND for index in wrapped), default=0)
+        if used + height > _LINES_PER_PAGE:
+            pages.append([])
+            used = 0
+        pages[-1].append(line)
+        used += height
+    return pages
 
 
 def escape(text: str) -> str:
     """Pure ASCII that every engine sets. A letter that TeX's own fonts lack shows its code."""
     text = unicodedata.normalize("NFC", text)
-    return re.sub(r"[^A-Za-z0-9 .,:;()/+='?!@-]|-(?=-)", lambda found: _character(found[0]), text)
+    return _SPECIAL.sub(lambda found: _character(found[0]), text)
 
 
 def _character(character: str) -> str:
@@ -90,35 +127,28 @@ def _character(character: str) -> str:
     return f"{{[}}U+{ord(character):04X}{{]}}"
 
 
-def _sheet(title: str, sheet: Sheet, notes: list[str]) -> str:
-    caption = escape(": ".join(filter(None, (title, sheet.caption))))
-    head = ["\\toprule", _row(list(map(_heading, sheet.headings, sheet.numeric))), "\\midrule"]
+def _float(caption: str, sheet: Sheet, wrapped: list[int], notes: list[str]) -> str:
+    numeric = sheet.numeric
+    alignment = "".join(
+        "p{13em}" if index in wrapped else "r" if right else "l"
+        for index, right in enumerate(numeric)
+    )
     lines = [
-        "{\\footnotesize\\setlength{\\tabcolsep}{4pt}",
-        f"\\begin{{longtable}}{{{_alignment(sheet)}}}",
-        f"\\caption{{{caption}}}\\\\",
-        *head,
-        "\\endfirsthead",
-        *head,
-        "\\endhead",
+        "\\begin{table}[htbp]",
+        f"\\caption{{{escape(caption)}}}",
+        "\\smallskip\\footnotesize\\setlength{\\tabcolsep}{4pt}",
+        # The box centres a table that is wider than the text.
+        f"\\noindent\\makebox[\\linewidth]{{\\begin{{tabular}}{{@{{}}{alignment}@{{}}}}",
+        "\\toprule",
+        _row(list(map(_heading, sheet.headings, numeric))),
+        "\\midrule",
+        *(_row(_cells(line, numeric)) for line in sheet.lines),
         "\\bottomrule",
-        "\\endfoot",
-        *(_row(_cells(line, sheet)) for line in sheet.lines),
-        "\\end{longtable}",
-        *(f"\\noindent {escape(note)}\\par" for note in notes),
-        "}",
+        "\\end{tabular}}",
+        *[f"\\par\\smallskip {escape(' '.join(notes))}"] * bool(notes),
+        "\\end{table}",
     ]
     return "\n".join(lines)
-
-
-def _alignment(sheet: Sheet) -> str:
-    def column(index: int) -> str:
-        if sheet.numeric[index]:
-            return "r"
-        longest = max(len(line.texts[index]) for line in sheet.lines)
-        return "p{0.25\\linewidth}" if longest > _WRAP_BEYOND else "l"
-
-    return "@{}" + "".join(map(column, range(len(sheet.columns)))) + "@{}"
 
 
 def _heading(heading: str, numeric: bool) -> str:
@@ -129,10 +159,10 @@ def _heading(heading: str, numeric: bool) -> str:
     return f"\\begin{{tabular}}[b]{{@{{}}{'r' if numeric else 'l'}@{{}}}}{stacked}\\end{{tabular}}"
 
 
-def _cells(line: Line, sheet: Sheet) -> list[str]:
+def _cells(line: Line, numeric: list[bool]) -> list[str]:
     cells = [
-        escape(text) or ("--" if numeric else "")
-        for text, numeric in zip(line.texts, sheet.numeric, strict=True)
+        escape(text) or ("--" if right else "")
+        for text, right in zip(line.texts, numeric, strict=True)
     ]
     return [f"\\textbf{{{cell}}}" if cell and line.reference else cell for cell in cells]
 
