@@ -12,6 +12,15 @@ Weights = Mapping[str, int | float]
 
 
 @dataclass(frozen=True)
+class Lut4:
+    name: str
+    table: str
+    inputs: tuple[str, ...]
+    """The least significant first."""
+    output: str
+
+
+@dataclass(frozen=True)
 class Cells:
     """Cell types are regular expressions."""
 
@@ -26,6 +35,7 @@ class Cells:
     """The arguments with which `read_verilog` reads the cells' simulation models."""
     boxes: str = ""
     """Likewise for the cells that have no model."""
+    lut: Lut4 | None = None
 
     @property
     def library(self) -> str:
@@ -67,6 +77,7 @@ ECP5 = Cells(
     clock_pins="CLK,CLKA,CLKB,CLKR,CLKW,CLK0,WCK,CK",
     models="+/ecp5/cells_sim.v",
     boxes="+/ecp5/cells_bb.v",
+    lut=Lut4("LUT4", "INIT", ("A", "B", "C", "D"), "Z"),
 )
 
 ICE40 = Cells(
@@ -80,6 +91,7 @@ ICE40 = Cells(
     fixed="",
     clock_pins="CLK,C,CLOCK,RCLK,RCLKN,WCLK,WCLKN",
     models="-D ICE40_HX +/ice40/cells_sim.v",
+    lut=Lut4("SB_LUT4", "LUT_INIT", ("I0", "I1", "I2", "I3"), "O"),
 )
 
 _XILINX_RAM = {

@@ -11,8 +11,9 @@ from graphlib import CycleError, TopologicalSorter
 
 from xbench.api import Citation, Figure, Report, ReportError, cut_short
 
-MODULE_HEADING = r"^=== (.+) ===$"
+MODULE_HEADING = r"^=== (.+) === *$"
 _HIERARCHY = "design hierarchy"
+_JSON_START = r'\{\s*"creator": *"Yosys'
 _NOT_HARDWARE = ("$scopeinfo", "$print", "$check")
 
 # Older versions put the name first. Newer ones put one, two or four columns before it.
@@ -70,7 +71,7 @@ def _module(report: Report, start: int, end: int) -> Table:
     old = list(_OLD_TOTAL.finditer(text, start, end))
     totals = old or list(_NEW_TOTAL.finditer(text, start, end))
     # Newer versions leave out every line whose count is 0.
-    if not totals and not text[start:end].endswith("\n\n"):
+    if not totals and not re.search(r"\n *\n\Z", text[start:end]):
         raise cut_short(report, "count of cells")
     cells = {}
     for total in totals:
@@ -87,13 +88,15 @@ def _module(report: Report, start: int, end: int) -> Table:
 def read_json(report: Report) -> Statistics:
     """The last table that `stat -json` wrote, alone or within a log."""
     try:
-        start = report.search_all(r'\{\s*"creator": *"Yosys')[-1].start()
+        whole = report.text.lstrip().startswith("{")
+        start = report.text.index("{") if whole else report.search_all(_JSON_START)[-1].start()
         table, _ = json.JSONDecoder().raw_decode(report.text, start)
         counts = {name: dict(row["num_cells_by_type"]) for name, row in table["modules"].items()}
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise cut_short(report, "complete table of cells") from None
     modules: dict[str, Table] = {}
     starts = {}
+    start = report.text.index('"modules"', start)
     for name, kinds in counts.items():
         start = report.text.index('"num_cells_by_type"', start + 1)
         module = name.removeprefix("\\")

@@ -118,12 +118,15 @@ class Synthesis:
         """The netlist as plain Verilog; None if Yosys has no model of one of its cells."""
         source = self.frontend.design
         script = _TEMPLATES.render("simulatable.ys.j2", cells=self.cells, top=source.top)
+        inputs = {"netlist.ys": script, "design.json": self.result.output("design.json")}
+        if self.cells.lut:
+            inputs["luts.v"] = _TEMPLATES.render("luts.v.j2", lut=self.cells.lut)
         result = yield from run(
             Step(
                 name="netlist",
                 tool=YOSYS,
                 args=("-q", "-s", "netlist.ys"),
-                inputs={"netlist.ys": script, "design.json": self.result.output("design.json")},
+                inputs=inputs,
                 outputs=("netlist.v", "unmodelled.txt"),
             )
         )

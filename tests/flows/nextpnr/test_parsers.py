@@ -180,3 +180,11 @@ def test_a_folder_with_both_logs_is_one_run(xbench, tmp_path):
     printed = json.loads(xbench("parse", tmp_path).stdout)
     assert (printed["tool"], printed["ffs"]) == ("nextpnr", 12)
     assert printed["fmax_mhz"] == values(NEXTPNR.read([log]))["fmax_mhz"]
+
+
+def test_stat_survives_an_editor():
+    result = synthesize("synth_ice40 -noflatten")
+    text, table = result.report("stat.txt").text, json.loads(result.report("stat.json").text)
+    expected = values(YOSYS_PARSER.read([result.report("stat.txt")]))
+    for edited in (text.replace("\n", "  \n"), json.dumps(dict(reversed(table.items())))):
+        assert values(YOSYS_PARSER.read([Report("stat", edited)])) == expected
