@@ -171,6 +171,7 @@ def test_a_missing_include_says_what_to_set(suffix):
     [
         ("ERROR: No such command: read_slang (type 'help' for a command overview)", "tool-missing"),
         ("ERROR: Assert `x' failed in kernel/rtlil.cc:1.", "tool-crashed"),
+        ("ERROR: Command syntax error: Unknown option or option in arguments.", "tool-missing"),
         ("", "tool-crashed"),
     ],
 )
