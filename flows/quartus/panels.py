@@ -34,7 +34,7 @@ def entry(label: str) -> str:
 
 def expect_whole(report: Report) -> None:
     """Every panel in its contents is there, and its messages run to the tool's last word."""
-    contents = report.search(r"^; Table of Contents ; *\n-+ *\n((?:.*\S.*\n)+)")
+    contents = report.search(r"^; Table of Contents ; *\n-+ *\n((?: *\S.*\n)+)")
     titles = re.findall(r"^ *\d+\. (.*\S)", contents[1], re.MULTILINE) if contents else []
     if not titles:
         raise cut_short(report, "table of contents")

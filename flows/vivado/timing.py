@@ -111,7 +111,7 @@ def _estimate(report: Report, period: Figure, slack: Figure) -> Figure | None:
     limits = [(period.value - slack.value, slack.sources, "1000 / (period − WNS)")]
     path = (
         rf"^Slack \(\w+\) *: *({DECIMAL})ns +\(required time - arrival time\) *\n"
-        r"(?:.*\S.*\n){1,9}?"
+        r"(?: *\S.*\n){1,9}?"
         rf" +Requirement: +({DECIMAL})ns +\(\S+ (?:rise|fall)@"
     )
     for match in report.search_all(path):
@@ -140,7 +140,7 @@ def _estimate(report: Report, period: Figure, slack: Figure) -> Figure | None:
 
 def _critical_path(report: Report, slack: Figure | None) -> dict[str, JsonValue]:
     for path in report.search_all(
-        rf"^Slack \(\w+\) *: *({DECIMAL})ns +\(req.*\n((?:.*\S.*\n){{1,14}})"
+        rf"^Slack \(\w+\) *: *({DECIMAL})ns +\(req.*\n((?: *\S.*\n){{1,14}})"
     ):
         if slack and to_float(path[1]) == slack.value:
             wanted = r"^ +(Source|Destination|Data Path Delay|Logic Levels): +(.*\S)"

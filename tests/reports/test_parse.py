@@ -71,6 +71,13 @@ def test_encodings_and_names_change_nothing(cases, tmp_path, encoding):
         assert summarise(read_run([folder.parent])) == summarise(read_run([case]))
 
 
+def test_colour_codes_and_hard_spaces_change_nothing(tmp_path):
+    plain = made_up("quartus_fit")
+    (tmp_path / "a").write_text(plain)
+    (tmp_path / "b").write_text("\x1b[1m" + plain.replace(" ", "\xa0"), encoding="utf-8")
+    assert summarise(read_run([tmp_path / "b"])) == summarise(read_run([tmp_path / "a"]))
+
+
 def test_bad_input_is_named(tmp_path):
     (tmp_path / "notes.txt").write_bytes(b"\0\xff" * 999)
     with pytest.raises(ReportError, match="found no report of"):
@@ -81,6 +88,25 @@ def test_bad_input_is_named(tmp_path):
     (tmp_path / "b").write_text(made_up("diamond_map"))
     with pytest.raises(ReportError, match=r"from quartus and .* from diamond"):
         read_run([tmp_path])
+
+
+@pytest.mark.parametrize("damage", ["1.2.3", "9" * 400, "oops"])
+def test_a_damaged_number_is_an_error(tmp_path, damage):
+    (tmp_path / "a").write_text(made_up("quartus_timing", setup=damage))
+    with pytest.raises(ReportError, match=r"a:\d+: .* is not a number"):
+        read_run([tmp_path / "a"])
+
+
+def test_a_damaged_path_is_an_error_and_a_mangled_one_is_passed_over(tmp_path):
+    def timing(**given):
+        return made_up("vivado_header", "vivado_timing", command="report_timing_summary", **given)
+
+    (tmp_path / "a").write_text(timing(requirement="1.2.3"))
+    with pytest.raises(ReportError, match="is damaged"):
+        read_run([tmp_path])
+    # Lines that never lead to a requirement once took exponential time.
+    (tmp_path / "a").write_text(timing().replace("  Requirement:", f"  {'word ' * 30}\n" * 12))
+    assert summarise(read_run([tmp_path]))["fmax_mhz"] == 200
 
 
 def test_the_command(tmp_path, xbench):

@@ -77,8 +77,8 @@ def _orders(variants: list["Variant"], args: Namespace) -> list[tuple["Variant",
     for variant, job in ((each, build) for each in variants for build in each.builds):
         if not load_plugin("flows", job.target.flow).exportable:
             raise InputError(
-                f"the target {job.target.name} cannot be exported: its tools come with xbench, so "
-                "use 'xbench run'. Choose a licensed tool's target with --target."
+                f"the target {job.target.name} cannot be exported. Build it with 'xbench run', "
+                "or choose another with --target."
             )
         trials = {}
         for values in itertools.product(*given.values()):

@@ -1,6 +1,7 @@
 """Finds one tool run's reports among files and folders, by what they hold and not by name."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatch
@@ -33,7 +34,7 @@ def read_run(paths: Sequence[Path]) -> Run:
     skipped: list[str] = []
     stumps: list[Report] = []
     for path, was_named in _files(paths):
-        head = Report(display_path(path), _head(path))
+        head = _report(path, _head(path))
         claims = [parser for parser in parsers if parser.recognises(head)]
         for parser in claims:
             found.setdefault(parser, []).append(path)
@@ -56,8 +57,14 @@ def read_run(paths: Sequence[Path]) -> Run:
             f"{_listed(paths)} holds {len(found[parser])} reports, and one run has at most "
             f"{MAX_REPORTS}. Name the folder of one run."
         )
-    reports = tuple(Report(display_path(path), read_text(path)) for path in found[parser])
-    return Run(parser.tool, reports, parser.read(reports), tuple(skipped))
+    reports = tuple(_report(path, read_text(path)) for path in found[parser])
+    try:
+        return Run(parser.tool, reports, parser.read(reports), tuple(skipped))
+    except (ArithmeticError, ValueError):
+        raise ReportError(
+            f"{_listed(paths)}: a number in the reports of {parser.tool} is damaged. "
+            "Copy them again, or have the tool write them again."
+        ) from None
 
 
 def _one_tool(found: dict[Parser, list[Path]]) -> Parser:
@@ -96,6 +103,11 @@ def _below(folder: Path) -> list[Path]:
                 "Name the folder of one run."
             )
     return sorted(file for file in files if file.is_file())
+
+
+def _report(path: Path, text: str) -> Report:
+    """Without what a terminal or a web page adds to copied text."""
+    return Report(display_path(path), re.sub(r"\x1b\[[\d;]*m", "", text).replace("\xa0", " "))
 
 
 def _head(path: Path) -> str:

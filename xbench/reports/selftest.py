@@ -9,7 +9,7 @@ from ..engine.trace import Trace
 from ..errors import Failure, InputError
 from ..manifest.config import Config
 from ..manifest.staging import language_of
-from ..manifest.targets import Layer, config_layers, flow_jobs, spell_target
+from ..manifest.targets import Layer, config_layers, flow_jobs, resolve_target, spell_target
 from ..model.blob import Blob
 from ..model.design import Design, Expression, ParameterValue, Source
 from ..model.flow import Flow
@@ -49,12 +49,14 @@ async def self_test(engine: Engine, config: Config, target: str) -> AsyncIterato
     """Nothing is stored. A missing tool, licence or device is raised as a `ToolFailure`."""
     layers = config_layers(config)
     target = spell_target(target, layers)
+    flow: Flow = load_plugin("flows", resolve_target(target, layers).flow)
+    for tool in flow.tools:
+        await engine.installed(tool)
     for case in _cases():
+        if case.options.keys() - flow.Options.model_fields.keys():
+            continue
         own = Layer({target: case.options}, _FOLDER, _FOLDER, frequency=50)
         job = flow_jobs(case.design, target, [*layers, own])[0]
-        flow: Flow = load_plugin("flows", job.target.flow)
-        for tool in flow.tools:
-            await engine.installed(tool)
         try:
             outcome = await engine.drive(flow.plan(job), Trace(f"self-test: {case.name}"))
         except (Failure, InputError) as error:
