@@ -84,7 +84,9 @@ def _blame_power_up(rig: Rig, run: Run, problem: Problem) -> Plan[str | None]:
         if _passed(verdict) != _passed(usual):
             names = yield from _decisive_registers(rig, run, power_up, verdict)
             which = " or ".join(names) if len(names) <= 3 else "a register"
-            return f"The result depends on the state at power-up: {which} has no reset."
+            cause = f"The result depends on the state at power-up: {which} has no reset."
+            opt_out = " To start from zeros alone, as an FPGA does, set harness.power_up = false."
+            return cause + opt_out * _passed(usual)
     return None
 
 

@@ -37,7 +37,7 @@ class Examination:
     checks: list[JsonValue] = field(default_factory=list)
     passed: list[Message] = field(default_factory=list)
     answers_rightly: bool = False
-    """It passed every valid message that came without stalls."""
+    """It passed every valid message that came without stalls, from the usual power-up."""
     _forgeries: list[Message] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -85,7 +85,6 @@ class Examination:
         messages = self.author.messages(fresh, "fresh message")
         yield from self._require(Run("fresh vectors", messages))
         self._forgeries = self.author.forgeries(fresh + known)
-        yield from self._try_power_ups()
 
     def finish(self, rhythms: Mapping[str, Rhythm]) -> Plan[None]:
         later, split = yield from block_messages(
@@ -95,6 +94,8 @@ class Examination:
         yield from self._require(Run("several segments", split, hint=_SPLIT_HINT))
         self.answers_rightly = True
         yield from self._require(Run("forged tags", self._forgeries))
+        if self.settings.power_up:
+            yield from self._try_power_ups()
         if self.settings.stalls:
             seed = self.settings.seed % 2**31 + 1
             yield from self._require(Run("stalls", tuple(self.passed), seed, self.settings.stalls))

@@ -36,6 +36,7 @@ _CONVENTION = (
     "cycles from the edge that takes a message's first pdi word to the edge that takes its "
     "status word; nothing stalls, and the key is waiting on sdi"
 )
+_SHORT_SEGMENT_BYTES = 4096
 _SEGMENT_HINT = "If the core limits the size of a segment, set harness.max_segment_bytes."
 
 
@@ -70,13 +71,19 @@ class Session:
         self.stopwatch = stopwatch
         if self.job.sizes or reference.programs:
             self.rhythms = yield from find_rhythms(stopwatch, self.workloads, self.settings)
-        if not self.settings.max_segment_bytes:
-            # A string that no header can count is split, and that must be between blocks.
+        if not self.has_short_segments:
+            # A string that is too long for a segment must be split between blocks.
             unit = lcm(*(rhythm.period for rhythm in self.rhythms.values()))
             whole = layout.text_segment_bytes // unit * unit or layout.text_segment_bytes
             stopwatch.layout = layout.split_at(whole, whole)
         yield from examination.finish(self.rhythms)
         return stopwatch
+
+    @property
+    def has_short_segments(self) -> bool:
+        """Their headers then count in the cycles per block."""
+        limit = self.settings.max_segment_bytes
+        return limit is not None and limit <= _SHORT_SEGMENT_BYTES
 
     @property
     def workloads(self) -> list[str]:
@@ -99,7 +106,7 @@ class Session:
             self.job.sizes,
             self.rhythms,
             key_reuse=self.examination.author.key_reuse,
-            is_split=self.settings.max_segment_bytes is not None,
+            is_split=self.has_short_segments,
         )
         findings, wiring = self.findings, stopwatch.rig.wiring
         self.examination.checks.append({"check": "timing", "messages": len(stopwatch.replies)})
@@ -121,7 +128,7 @@ class Session:
             if verdict.recording.waveform:
                 attachments[WAVEFORM] = verdict.recording.waveform
         timings = []
-        # A core that accepts a forgery, or trips over a stall, still has cycle counts.
+        # A core that accepts a forgery, trips over a stall or lacks a reset still has cycles.
         if self.examination.answers_rightly:
             with suppress(Failed):
                 timings = yield from self._time()
@@ -146,6 +153,8 @@ class Session:
             notes.append(
                 "The reference itself is unchecked: name its NIST KAT file as harness.kat."
             )
+        if not self.settings.power_up:
+            notes.append("Not verified for registers with no reset (harness.power_up = false).")
         buses = [bus for bus in BUSES if examination.rig.wiring.has(f"{bus}_valid")]
         if steady := [bus for bus in buses if bus not in self.settings.stalls]:
             notes.append(f"Not verified under stalls of {', '.join(steady)} (harness.stalls).")

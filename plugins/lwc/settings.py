@@ -59,6 +59,7 @@ class LwcSettings(Settings):
     key_reuse: bool | None = None
     split_segments: bool = True
     stalls: Annotated[tuple[Bus, ...], BeforeValidator(_buses)] = BUSES
+    power_up: bool = True
     segment_order: Order | None = None
     decrypt_order: Order | None = None
     max_segment_bytes: int | None = Field(default=None, ge=4, le=MAX_SEGMENT_BYTES)

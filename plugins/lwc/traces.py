@@ -72,7 +72,7 @@ def record_traces(job: HarnessJob) -> Plan[tuple[Outcome, Traces | None]]:
 def _sizes(session: Session, timing: Timing) -> list[int]:
     if timing.size != "long":
         return [timing.size]
-    limit = session.settings.max_segment_bytes and session.stopwatch.layout.text_segment_bytes
+    limit = session.has_short_segments and session.stopwatch.layout.text_segment_bytes
     first, last = long_span(session.rhythms[timing.workload], limit or 1)
     return [first, first + _LEAST_LONG_BYTES + -_LEAST_LONG_BYTES % (last - first)]
 

@@ -51,6 +51,13 @@ def test_cxxrtl_names_the_register_with_no_reset_and_records_its_waveform():
     outcome = toy.examine(simulator="cxxrtl", design={"defines": {"NO_RESET": ""}}, waveform=True)
     assert "spoiled has no reset" in outcome.fault.cause
     assert "spoiled" in outcome.attachments["waveform.vcd"].text()
+    assert (outcome.verified, toy.cycles(outcome)["pt", 16]) == (False, 32)
+
+
+def test_the_power_up_check_can_be_left_out_with_a_note():
+    outcome = toy.examine(simulator="cxxrtl", design={"defines": {"NO_RESET": ""}}, power_up=False)
+    assert outcome.verified
+    assert "harness.power_up = false" in notes(outcome)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 import pytest
 
 from support.plans import rows
+from support.vhdl import has_ghdl
 from xbench.api import InputError, Timing
 from xbench_plugins.testbench.transcript import Transcript
 
@@ -118,7 +119,8 @@ def test_a_malformed_count_is_quoted(fields, error):
         Transcript.of(f"XBENCH CYCLES {fields}").timings()
 
 
-def test_a_vhdl_testbench_runs_in_ghdl(ghdl, tmp_path, xbench):
+def test_a_vhdl_testbench_runs_in_ghdl(need, tmp_path, xbench):
+    need("GHDL", found=has_ghdl())
     (tmp_path / "delay.vhd").write_text(
         "entity delay is generic (LAST : natural); port (done : out bit); end;\n"
         "architecture a of delay is begin done <= '1' after LAST * 1 ns; end;\n"
