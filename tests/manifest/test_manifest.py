@@ -230,3 +230,9 @@ def test_input_past_a_limit_is_refused():
     with Path("counter.v").open("wb") as sparse:
         sparse.truncate(MAX_FILE_BYTES + 1)
     assert "counter.v has" in problem()
+
+
+def test_a_variant_can_undefine_what_its_file_list_defines():
+    write({"files.f": "+define+FAST\n+define+WIDE=2\ncounter.v\n"})
+    text = HEAD.replace('sources = ["counter.v"]', 'source_list = "files.f"')
+    assert only(text + "[variants.slow]\ndefines.FAST = false").design.defines == {"WIDE": "2"}

@@ -51,10 +51,10 @@ def stage_design(
         for path in (path for pattern in part.data_files for path in expand(pattern, base)):
             stage.data(path, os.path.relpath(path, base))
     sources = _sources(entries, manifest, stage, folder)
+    given = {name: value for part, _ in parts for name, value in part.defines.items()}
     defines = {
-        name: _macro_body(value, stage) for part, _ in parts for name, value in part.defines.items()
-        if value is not False
-    }  # fmt: skip
+        name: _macro_body(value, stage) for name, value in given.items() if value is not False
+    }
     parameters = {
         name: stage.text_value(value) if isinstance(value, str) else value
         for name, value in sorted(manifest.parameters.items())
