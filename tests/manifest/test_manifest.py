@@ -236,3 +236,25 @@ def test_a_variant_can_undefine_what_its_file_list_defines():
     write({"files.f": "+define+FAST\n+define+WIDE=2\ncounter.v\n"})
     text = HEAD.replace('sources = ["counter.v"]', 'source_list = "files.f"')
     assert only(text + "[variants.slow]\ndefines.FAST = false").design.defines == {"WIDE": "2"}
+
+
+@pytest.mark.parametrize("folder", ["{here}/data", "../data"])
+def test_a_computed_name_reads_the_copy_of_a_folder_outside(tmp_path, folder):
+    folder = folder.format(here=tmp_path)
+    source = f'a({{"{folder}/", NAME}}); b("{folder}/rom%0d.hex"); c("/dev/null", "/", "/x.hex");'
+    write({"core/counter.v": source, "data/rom0.hex": "01"})
+    keys = f'data_files = ["../data/*.hex"]\nparameters.DIR = "{folder}"'
+    write({"core/design.toml": HEAD + keys})
+    design = only(paths=["core"]).design
+    assert design.sources[0].content.text() == source.replace(folder, "folder_1")
+    assert design.parameters == {"DIR": "folder_1"}
+    assert design.inputs["folder_1/rom0.hex"].text() == "01"
+
+
+def test_no_absolute_path_lets_a_tool_read_past_the_copy(tmp_path):
+    write({"data/rom": "01"})
+    design = only(
+        HEAD + f'parameters = {{ A = "{tmp_path}/data", B = "{tmp_path}/data/rom" }}'
+    ).design
+    assert design.parameters == {"A": "folder_1", "B": "src/rom"}
+    assert design.inputs["src/rom"].text() == "01"

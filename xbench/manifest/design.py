@@ -49,7 +49,7 @@ def stage_design(
     stage = Stage(folder, search, snapshots)
     for part, base in parts:
         for path in (path for pattern in part.data_files for path in expand(pattern, base)):
-            stage.data(path, os.path.relpath(path, base))
+            stage.listed_data(path, base)
     sources = _sources(entries, manifest, stage, folder)
     given = {name: value for part, _ in parts for name, value in part.defines.items()}
     defines = {

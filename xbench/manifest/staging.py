@@ -32,6 +32,7 @@ _VERILOG_TEXT = re.compile(
 )
 _VHDL_TEXT = re.compile(r"""--[^\n]* | '.' | (?P<lead>)"(?P<text>[^"\n]*)" """, re.VERBOSE)
 _LOOKS_LIKE_FILE = re.compile(r"[^%\0]{1,1000}\.[A-Za-z]\w{0,7}")
+_LEADS_OUTSIDE = re.compile(r"(?:/(?!dev/|proc/|sys/)[^/\0]+/[^/\0]|\.\./)[^\0]{0,1000}")
 _PORTABLE_PATH = re.compile(r"(\./)?\w[\w.+-]*(/\w[\w.+-]*)*", re.ASCII)
 
 
@@ -65,6 +66,9 @@ class Stage:
         """Real path by staged name, in one letter case for the file systems that ignore it."""
         self._support: dict[str, Source] = {}
         self._including: list[str] = []
+        self._listed: list[Path] = []
+        self._outside: dict[Path, str] = {}
+        """Staged name by folder."""
 
     @property
     def support(self) -> tuple[Source, ...]:
@@ -88,6 +92,11 @@ class Stage:
             self._including.pop()
         return name
 
+    def listed_data(self, path: Path, base: Path) -> None:
+        """Stage a file that the design opens under a name it computes. These come first."""
+        self._listed.append(Path(os.path.abspath(path)))  # noqa: PTH100
+        self.data(path, os.path.relpath(path, base))
+
     def data(self, path: Path, written: str, *, is_text: bool = False) -> str:
         """Stage a file that the design reads, and return the text that now names it."""
         name = written.removeprefix("./")
@@ -109,8 +118,27 @@ class Stage:
 
     def text_value(self, value: str) -> str:
         """A string parameter or define, which may name a memory file."""
-        path = self._find(value, [self._folder]) if _LOOKS_LIKE_FILE.fullmatch(value) else None
-        return self.data(path, value) if path else value
+        path = self._find(value, [self._folder]) if _may_be_path(value) else None
+        return self.data(path, value) if path else self._brought_inside(value, self._folder)
+
+    def _brought_inside(self, written: str, beside: Path) -> str:
+        """Point a text that names a folder, such as `/data/` or `../rom%0d.hex`, at a staged one.
+
+        A tool that read the real folder would see files that are in no step's key.
+        """
+        head = written.partition("%")[0].rpartition("/")[0] if "%" in written else written
+        head = head.rstrip("/")
+        if not _LEADS_OUTSIDE.fullmatch(f"{head}/"):
+            return written
+        for base in (beside, *self._search):
+            folder = Path(os.path.abspath(base / head))  # noqa: PTH100
+            files = [file for file in self._listed if folder in file.parents]
+            if files or (head.startswith("/") and os.path.isdir(folder)):  # noqa: PTH112
+                name = self._outside.setdefault(folder, f"folder_{len(self._outside) + 1}")
+                for file in files:
+                    self.data(file, f"{name}/{file.relative_to(folder).as_posix()}")
+                return name + written.removeprefix(head)
+        return written
 
     def _hdl(self, path: Path, language: Language) -> bytes:
         content = _plain(self._snapshots.read(path))
@@ -119,12 +147,12 @@ class Stage:
 
         def restage(match: re.Match[str]) -> str:
             written, lead = match["text"], match["lead"] or ""
-            if not written or not (lead or _LOOKS_LIKE_FILE.fullmatch(written)):
+            if not written or not (lead or _may_be_path(written)):
                 return match[0]
             # A name that leads nowhere may be in a dead branch; otherwise the tool will say so.
             found = self._find(written, [path.parent])
             if found is None:
-                return match[0]
+                return f'{lead}"{self._brought_inside(written, path.parent)}"'
             if lead.startswith("`"):
                 return f'{lead}"{self.include(found)}"'
             if os.path.samefile(found, path):  # noqa: PTH121
@@ -174,6 +202,10 @@ class Stage:
         return Source(
             name=name, origin=display_path(path), language=language, content=Blob.of(content)
         )
+
+
+def _may_be_path(text: str) -> bool:
+    return bool(_LOOKS_LIKE_FILE.fullmatch(text) or _LEADS_OUTSIDE.fullmatch(text))
 
 
 def _plain(content: bytes) -> bytes:
