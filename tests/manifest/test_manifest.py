@@ -258,3 +258,10 @@ def test_no_absolute_path_lets_a_tool_read_past_the_copy(tmp_path):
     ).design
     assert design.parameters == {"A": "folder_1", "B": "src/rom"}
     assert design.inputs["src/rom"].text() == "01"
+
+
+@pytest.mark.parametrize(("text", "doubted"), [("8", True), ("8'hFF", True), ("fast", False)])
+def test_a_number_in_quotes_gets_a_note(text, doubted):
+    variant = only(HEAD + f'parameters.WIDTH = "{text}"')
+    assert variant.design.parameters == {"WIDTH": text}
+    assert any("ASCII" in note and "WIDTH" in note for note in variant.notes) == doubted

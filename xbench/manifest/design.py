@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 from pathlib import Path
 
 from ..errors import InputError
@@ -12,6 +13,8 @@ from ..text import display_path, missing_file
 from .schema import Manifest, SourceEntry
 from .staging import Snapshots, Stage, language_of
 from .validation import validate
+
+_VERILOG_NUMBER = re.compile(r"-?\d+|\d*'s?[bodh][\da-fxz_]+", re.IGNORECASE)
 
 
 def expand(pattern: str, folder: Path) -> list[Path]:
@@ -59,6 +62,13 @@ def stage_design(
         name: stage.text_value(value) if isinstance(value, str) else value
         for name, value in sorted(manifest.parameters.items())
     }
+    if not any(source.language == "vhdl" for source in sources):
+        notes += [
+            f'The parameter {name} is the text "{value}", and the design gets its ASCII codes. '
+            f'For the number, write {name} = {{ expression = "{value}" }}.'
+            for name, value in parameters.items()
+            if isinstance(value, str) and _VERILOG_NUMBER.fullmatch(value)
+        ]
     top = manifest.top
     if top is None:
         from ..readers.hierarchy import find_top
