@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import (
+    AfterValidator,
     BeforeValidator,
     Field,
     NonNegativeInt,
@@ -16,8 +17,11 @@ from pydantic import (
 from ..model.design import Language, ParameterValue
 from ..model.settings import Settings
 from ..model.tool import ByteCount, ToolSettings
+from ..text import did_you_mean
 
 Table = dict[str, Any]
+
+_RESOURCES = ("luts", "les", "alms", "slices", "ffs", "brams", "dsps")
 
 
 @dataclass(frozen=True)
@@ -53,6 +57,16 @@ def _as_defines(value: object) -> object:
     return value
 
 
+def _as_budget(budget: dict[str, int]) -> dict[str, int]:
+    """Flows may have metrics of their own, so only a near miss of a common one is refused."""
+    limits = {name.strip().lower(): limit for name, limit in budget.items()}
+    for name in limits:
+        if name not in _RESOURCES and (hint := did_you_mean(name, _RESOURCES)):
+            raise ValueError(f"unknown metric '{name}'.{hint}")
+    return limits
+
+
+Budget = Annotated[dict[str, NonNegativeInt], AfterValidator(_as_budget)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 Names = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
 VhdlStandard = Annotated[Literal["93", "2008"], BeforeValidator(_vhdl_standard)]
@@ -86,7 +100,7 @@ class Manifest(Settings):
     description: str = ""
     reference_design: bool = False
     documents: Names = ()
-    budget: dict[str, NonNegativeInt] = Field(default_factory=dict)
+    budget: Budget = Field(default_factory=dict)
     frequency: PositiveFloat | None = None
     default_targets: Names = ()
     targets: dict[str, Table] = Field(default_factory=dict)
@@ -109,7 +123,7 @@ class UserConfig(Settings):
 class Study(UserConfig):
     manifests: Names = ()
     default_targets: Names = ()
-    budget: dict[str, NonNegativeInt] = Field(default_factory=dict)
+    budget: Budget = Field(default_factory=dict)
     report: Table = Field(default_factory=dict)
     """Checked by `report`."""
     compare: Table = Field(default_factory=dict)

@@ -130,7 +130,8 @@ def _describe(model: type[BaseModel], faults: list[ErrorDetails], siblings: Iter
         cause = cause.replace("valid tuple", "list").replace("valid dictionary", "table")
     if not place:
         return f"{cause.rstrip('.')}."
-    return f"'{_dotted(place)}' is {str(fault['input'])[:60]!r}: {cause.rstrip('.')}."
+    ending = "" if cause.endswith((".", "?")) else "."
+    return f"'{_dotted(place)}' is {str(fault['input'])[:60]!r}: {cause}{ending}"
 
 
 def _dotted(place: Iterable[int | str]) -> str:
