@@ -274,3 +274,9 @@ def test_a_misspelt_budget_does_not_go_unenforced():
     }
     (problem,) = load(HEAD + "budget = { lut = 5 }").problems
     assert problem.endswith("unknown metric 'lut'. Did you mean 'luts'?")
+
+
+def test_a_slip_in_default_targets_leaves_the_other_variants():
+    loaded = load(HEAD + '[variants.good]\n[variants.bad]\ndefault_targets = ["ice4"]\n')
+    assert [each.name for each in loaded.variants] == ["counter-good"]
+    assert ["Did you mean 'ice40'" in problem for problem in loaded.problems] == [True]

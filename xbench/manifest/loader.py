@@ -56,11 +56,12 @@ def load_variants(paths: Sequence[Path], config: Config, choices: Choices) -> Lo
     chosen = match_names(choices.variants, [each.name for each in entries], lenient=bool(problems))
     layers = [*config_layers(config), *map(_layer, entries)]
     asked = [spell_target(name, layers) for name in choices.targets]
-    targets = {
-        entry.name: asked or _default_targets(entry, config, layers)
-        for entry in entries
-        if entry.name in chosen
-    }
+    targets: dict[str, list[str]] = {}
+    for entry in (entry for entry in entries if entry.name in chosen):
+        try:
+            targets[entry.name] = asked or _default_targets(entry, config, layers)
+        except InputError as error:
+            problems.append(str(error))
     targets = share_of(targets, *choices.shard) if choices.shard else targets
     variants, snapshots = [], Snapshots()
     for entry in (entry for entry in entries if entry.name in targets):
