@@ -280,3 +280,8 @@ def test_a_slip_in_default_targets_leaves_the_other_variants():
     loaded = load(HEAD + '[variants.good]\n[variants.bad]\ndefault_targets = ["ice4"]\n')
     assert [each.name for each in loaded.variants] == ["counter-good"]
     assert ["Did you mean 'ice40'" in problem for problem in loaded.problems] == [True]
+
+
+def test_a_variant_overrides_a_target_spelled_in_another_case():
+    text = HEAD + "[targets.ecp5]\nseed = 3\n[variants.a.targets.ECP5]\nseed = 4\n"
+    assert [job.trial.seed for job in only(text).builds] == [4]

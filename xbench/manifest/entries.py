@@ -101,6 +101,8 @@ def _variants_of(draft: Draft) -> Iterator[Entry]:
         try:
             if "variants" in own:
                 raise InputError(f"{file}: [variants.{suffix}] has variants. Move them up a level.")
+            if isinstance(own.get("targets"), dict):
+                own["targets"] = fold_keys(own["targets"], base.targets)
             merged = merge(inherited | {"name": name}, own)
             manifest = validate(Manifest, merged, draft.file, f"variants.{suffix}")
             yield Entry(manifest.name, draft, manifest)
