@@ -1,7 +1,5 @@
 """The public Python interface: what plugins and notebooks may import."""
 
-# ruff: noqa: F401
-# mypy: implicit-reexport
 from . import __version__ as VERSION
 from .engine.cache import Cache
 from .engine.executor import Announce, Call, ClusterKind, Completed, Executor
@@ -14,22 +12,22 @@ from .limits import MAX_FILE_BYTES
 from .model.base import Frozen, fingerprint
 from .model.blob import Blob
 from .model.design import Design, Expression, ParameterValue, Source
-from .model.elaboration import *  # noqa: F403
+from .model.elaboration import Elaboration, Elaborator, Port, elaborate
 from .model.flow import STOCK, Flow, FlowJob, Target, Trial
 from .model.harness import STANDARD_SIZES, Harness, HarnessJob
 from .model.outcome import Basis, Fault, Outcome, Timing
-from .model.parser import *  # noqa: F403
+from .model.parser import Parser, Reading, agreed, at_most_one, cut_short, different_runs, known
 from .model.plan import Plan, attempt, installed, run, together
 from .model.record import Goal, Record
 from .model.report import Citation, Figure, Report
-from .model.search import *  # noqa: F403
+from .model.search import History, Observation, Search, SearchJob, SearchSpace, Strategy
 from .model.settings import Settings, UserFile, resolve_path
-from .model.simulation import *  # noqa: F403
+from .model.simulation import WAVEFORM, Bench, PowerUp, Recording, Simulation, Simulator
 from .model.step import Step, StepResult, expect_success, log_tail
 from .model.templates import Templates
 from .model.tool import Installation, Tool, ToolSettings, WarmUp, built_program, find_program
-from .model.traces import *  # noqa: F403
-from .readers.outline import *  # noqa: F403
+from .model.traces import PinTrace, Span, Traces, Window
+from .readers.outline import Declaration, Instance, Outline, Unit, outline
 from .registry import load_plugin, plugin_names
 from .text import (
     decode_text,
@@ -41,3 +39,110 @@ from .text import (
     unknown,
 )
 from .units import parse_duration
+
+__all__ = [
+    "MAX_FILE_BYTES",
+    "STANDARD_SIZES",
+    "STOCK",
+    "VERSION",
+    "WAVEFORM",
+    "Announce",
+    "Basis",
+    "Bench",
+    "Blob",
+    "Cache",
+    "Call",
+    "Citation",
+    "ClusterKind",
+    "Completed",
+    "Declaration",
+    "Design",
+    "DesignFailure",
+    "Elaboration",
+    "Elaborator",
+    "Executor",
+    "Expression",
+    "Failure",
+    "Fault",
+    "Figure",
+    "Flow",
+    "FlowJob",
+    "Frozen",
+    "Goal",
+    "Harness",
+    "HarnessJob",
+    "History",
+    "InputError",
+    "Installation",
+    "Instance",
+    "LocalExecutor",
+    "Observation",
+    "Outcome",
+    "Outline",
+    "ParameterValue",
+    "Parser",
+    "PinTrace",
+    "Plan",
+    "Port",
+    "PowerUp",
+    "Reading",
+    "Record",
+    "Recording",
+    "Report",
+    "ReportError",
+    "Search",
+    "SearchJob",
+    "SearchSpace",
+    "Settings",
+    "Simulation",
+    "Simulator",
+    "Source",
+    "Span",
+    "Step",
+    "StepResult",
+    "Stopped",
+    "Strategy",
+    "Target",
+    "Templates",
+    "Timing",
+    "Tool",
+    "ToolFailure",
+    "ToolSettings",
+    "Traces",
+    "Trial",
+    "Unit",
+    "UserFile",
+    "WarmUp",
+    "Window",
+    "Workshop",
+    "XbenchError",
+    "agreed",
+    "at_most_one",
+    "attempt",
+    "built_program",
+    "cut_short",
+    "decode_text",
+    "did_you_mean",
+    "different_runs",
+    "display_path",
+    "elaborate",
+    "expect_success",
+    "find_program",
+    "fingerprint",
+    "installed",
+    "known",
+    "load_plugin",
+    "load_table",
+    "load_tables",
+    "log_tail",
+    "missing_file",
+    "outline",
+    "parse_duration",
+    "plugin_names",
+    "read_bytes",
+    "read_text",
+    "resolve_path",
+    "run",
+    "together",
+    "unknown",
+]
