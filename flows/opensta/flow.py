@@ -11,6 +11,7 @@ from xbench.api import (
     Strategy,
     Trial,
     elaborate,
+    installed,
     together,
 )
 
@@ -28,6 +29,10 @@ from .recipes import FAST, Recipe, recipes_for
 from .tool import GET_TOOLS, OPENSTA, open_library
 
 _MOST_SEED = 2**31 - 1
+_DOUBLED = (
+    "OpenSTA 2.0 charges a cell's rising and its falling energy for each toggle, so internal "
+    "power is up to twice the library's. Compare it only with figures of the same version."
+)
 
 
 class OpenOptions(AsicOptions):
@@ -73,6 +78,8 @@ class OpenStaFlow(AsicFlow):
 
         candidates = yield from together(*map(build, recipes_for(job.trial)))
         notes = (*elaboration.notes, *problems.doubts_in(synthesis.log.text()))
+        if ((yield from installed(OPENSTA)).version or "").startswith("2.0."):
+            notes += (_DOUBLED,)
         if len(clocks) > 1:
             notes += (f"The clocks {', '.join(clocks)} are timed as one.",)
         if not clocks:

@@ -3,13 +3,15 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from matplotlib.axes import Axes
+
 from ...metrics import energy as e
 from ...metrics.study import Build, Platform
 from ...metrics.throughput import Case
 from ..asic import caveats
 from ..drawing import subjects
 from ..drawing.chart import Chart, Entry, PlotKind, reference_note
-from ..drawing.looks import DISTINCT, GREY, looks_of
+from ..drawing.looks import DISTINCT, looks_of
 from ..drawing.ranks import rank_chart
 from ..drawing.scales import log_span, make_logarithmic
 from ..view import View
@@ -50,7 +52,10 @@ def _scatter(
     looks = looks_of(view.whole)
     axes = chart.axes(right=chart.legend([Entry(looks[name], name) for name in names]))
     axes.set(xlabel=f"{x.name.capitalize()} ({x.unit})", ylabel=f"{y.name.capitalize()} ({y.unit})")
-    for variant in dict.fromkeys(build.variant for build in placed):
+    variants = list(
+        dict.fromkeys(build.variant for build in sorted(placed, key=placed.__getitem__))
+    )
+    for variant in variants:
         own = sorted((b for b in placed if b.variant == variant), key=lambda build: placed[build])
         look = looks[own[0].about.algorithm]
         marks = [(*placed[build], _words(build, x, y), build.record) for build in own]
@@ -58,17 +63,25 @@ def _scatter(
         chart.mark(axes, marks, style, reference=own[0].about.reference_design)
     make_logarithmic(axes.xaxis, log_span((point.x for point in chart.points), 0.1))
     make_logarithmic(axes.yaxis, log_span(point.y for point in chart.points))
-    # Corners often share a netlist, and then a label.
-    labels: dict[tuple[float, float], str] = {}
-    for build, place in placed.items() if lettered else ():
-        x_dots, y_dots = axes.transData.transform(place)
-        near = (p for p in labels if max(abs(axes.transData.transform(p) - (x_dots, y_dots))) < 11)
-        spot = next(near, place)
-        labels[spot] = labels.get(spot, "") + _LETTERS.get(build.record.corner, "")
-    for spot, letters in labels.items():
-        axes.annotate(letters, spot, (-5, 5), textcoords="offset points", ha="right", color=GREY)
+    for index, variant in enumerate(variants if lettered else ()):
+        own_places = {build: place for build, place in placed.items() if build.variant == variant}
+        colour = looks[next(iter(own_places)).about.algorithm].colour
+        # Neighbours' letters go on opposite sides.
+        _letter(axes, own_places, colour, above=index % 2 == 1)
     axes.grid()
     yield chart
+
+
+def _letter(axes: Axes, places: dict[Build, tuple[float, float]], colour: str, above: bool) -> None:
+    """Corners often share a netlist, and then a label."""
+    labels: dict[tuple[float, float], str] = {}
+    dots = axes.transData.transform
+    for build, place in places.items():
+        spot = next((near for near in labels if max(abs(dots(near) - dots(place))) < 11), place)
+        labels[spot] = labels.get(spot, "") + _LETTERS.get(build.record.corner, "")
+    offset = (0, 7 if above else -13)
+    for spot, letters in labels.items():
+        axes.annotate(letters, spot, offset, textcoords="offset points", ha="center", color=colour)
 
 
 def _words(build: Build, *scales: Scale) -> str:
