@@ -268,9 +268,9 @@ def test_a_number_in_quotes_gets_a_note(text, doubted):
 
 
 def test_a_misspelt_budget_does_not_go_unenforced():
-    assert only(HEAD + "budget = { LUTs = 5, area_um2 = 9 }").about.budget == {
+    assert only(HEAD + "budget = { LUTs = 5, aluts = 9 }").about.budget == {
         "luts": 5,
-        "area_um2": 9,
+        "aluts": 9,
     }
     (problem,) = load(HEAD + "budget = { lut = 5 }").problems
     assert problem.endswith("unknown metric 'lut'. Did you mean 'luts'?")

@@ -21,7 +21,7 @@ from ..text import did_you_mean
 
 Table = dict[str, Any]
 
-_RESOURCES = ("luts", "les", "alms", "slices", "ffs", "brams", "dsps")
+_RESOURCES = ("luts", "les", "alms", "aluts", "slices", "ffs", "brams", "dsps")
 
 
 @dataclass(frozen=True)
