@@ -47,16 +47,21 @@ class Runner:
         try:
             versions = await self.versions(job)
             outcome = await self._check_conversion(variant) if flow.converts_vhdl else Outcome()
+        except StorageError:
+            raise
         except XbenchError as error:
             outcome = Outcome(fault=Fault.of(error))
-        notes = outcome.notes
+        notes, series = outcome.notes, series_of(job, versions)
+        if outcome.fault and outcome.fault.exit_code == 1:
+            # The vectors are no part of a series, so their verdict must not outlive them in it.
+            series = fingerprint(series, outcome.fault.status)[:16]
         if outcome.fault is None:
             outcome = await self._outcome(flow, job, lambda: flow.plan(job), trace)
         record = Record(
             kind="implementation",
             target=job.target.name,
             corner=job.target.corner,
-            series=series_of(job, versions),
+            series=series,
             device=job.target.device,
             tool=flow.tool,
             basis=outcome.basis or flow.basis,

@@ -1,0 +1,72 @@
+"""Which series a VHDL design's records go to. The plugins here start no tool."""
+
+import asyncio
+
+import pytest
+
+from support.plans import design_of
+from xbench import api
+from xbench.engine.engine import Engine
+from xbench.model.record import About
+from xbench.model.variant import Variant
+from xbench.runner import memo, runner
+from xbench.store.files import Store
+
+DESIGN = design_of("top", {"top.vhd": ""})
+
+
+class Vectors(api.Settings):
+    right: bool
+
+
+class Harness(api.Harness):
+    def plan(self, job):
+        yield from ()
+        if not job.settings.right:
+            raise api.DesignFailure("mismatch", "wrong word")
+        return api.Outcome(verified=True)
+
+
+class Flow(api.Flow):
+    tool, tools, converts_vhdl = "none", (), True
+
+    def plan(self, job):
+        yield from ()
+        return api.Outcome(metrics={"luts": api.Figure(value=7)})
+
+
+@pytest.fixture
+def shown(tmp_path, monkeypatch):
+    """Runs one trial, and returns the results that a report would show."""
+    plugins = {"flows": Flow(), "harnesses": Harness()}
+    for module in (runner, memo):
+        monkeypatch.setattr(module, "load_plugin", lambda group, _=None: plugins[group])
+    monkeypatch.setattr(memo, "_code_stamp", lambda _: "")
+    store = Store(tmp_path / "results")
+
+    async def run(right=True, seed=1, converter="5"):
+        found = api.Installation(argv=("none",), version=converter)
+        tool = api.Tool(name="converter", find=lambda _: found, hint="")
+        plugins["elaborators"] = type("Elaborator", (), {"tools": (), "converters": (tool,)})
+        simulation = api.HarnessJob(design=DESIGN, settings=Vectors(right=right))
+        about = About(algorithm="A")
+        variant = Variant(
+            name="v", design=DESIGN, about=about, builds=(), harness="h", simulation=simulation
+        )
+        target = api.Target(name="t", flow="f", device="d")
+        job = api.FlowJob(design=DESIGN, target=target, trial=api.Trial(seed=seed))
+        async with Engine(api.Cache(tmp_path / "cache"), jobs=1) as engine:
+            await runner.Runner(engine, store).implement(variant, job)
+        return store.results(store.pointer("v", "t"))
+
+    return lambda **choices: asyncio.run(run(**choices))
+
+
+def test_the_area_comes_back_when_the_vectors_are_mended(shown):
+    statuses = [shown(right=right).best.status for right in (True, False, True)]
+    assert statuses == ["ok", "mismatch", "ok"]
+
+
+def test_no_earlier_trial_stands_in_for_a_conversion_that_fails(shown):
+    shown(seed=2)
+    assert shown(right=False).best.status == "mismatch"
