@@ -17,6 +17,7 @@ from xbench.api import (
     Step,
     StepResult,
     Templates,
+    Tool,
     did_you_mean,
     run,
     unknown,
@@ -31,6 +32,12 @@ _OUTPUTS = ("ports.json", "boxes.json", "clocks.txt", "gated.txt", "rising.txt",
 
 class YosysElaborator(Elaborator):
     tools = (YOSYS,)
+
+    @property
+    def converters(self) -> tuple[Tool, ...]:
+        from ..ghdl.tool import GHDL
+
+        return (GHDL,)
 
     def plan(self, design: Design) -> Plan[Elaboration]:
         return read_design(design)

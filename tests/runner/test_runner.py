@@ -70,3 +70,9 @@ def test_the_area_comes_back_when_the_vectors_are_mended(shown):
 def test_no_earlier_trial_stands_in_for_a_conversion_that_fails(shown):
     shown(seed=2)
     assert shown(right=False).best.status == "mismatch"
+
+
+def test_another_converter_starts_a_new_series_on_the_same_platform(shown):
+    shown(seed=2, converter="5")
+    (record,) = shown(converter="6").records
+    assert (record.trial.seed, record.versions) == (1, {})

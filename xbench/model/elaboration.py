@@ -38,6 +38,11 @@ class Elaboration(Frozen):
 class Elaborator(ABC):
     tools: tuple[Tool, ...]
 
+    @property
+    def converters(self) -> tuple[Tool, ...]:
+        """The further tools that VHDL needs. Results of other versions never share a series."""
+        return ()
+
     @abstractmethod
     def plan(self, design: Design) -> Plan[Elaboration]:
         """An unknown top, parameter or clock is an `InputError`; bad HDL a `DesignFailure`."""

@@ -16,6 +16,7 @@ from ..model.harness import Harness
 from ..model.outcome import Fault, Findings, Outcome
 from ..model.plan import Plan
 from ..model.record import SIMULATION, Pointer, Record
+from ..model.tool import Tool
 from ..model.variant import Variant
 from ..registry import load_plugin
 from ..store.files import Store, file_name
@@ -57,6 +58,9 @@ class Runner:
             series = fingerprint(series, outcome.fault.status)[:16]
         if outcome.fault is None:
             outcome = await self._outcome(flow, job, lambda: flow.plan(job), trace)
+        # Designs are ranked together whatever their language; the evidence names the converter.
+        for tool in _converters(flow, job):
+            versions.pop(tool.name, None)
         record = Record(
             kind="implementation",
             target=job.target.name,
@@ -73,9 +77,10 @@ class Runner:
         return self._file(record, variant, trace)
 
     async def versions(self, job: FlowJob) -> dict[str, str]:
-        """Of the flow's own tools, for `series_of`; a `ToolFailure` if one is missing."""
+        """Of the tools that all trials need, for `series_of`; a `ToolFailure` if one is missing."""
         flow: Flow = load_plugin("flows", job.target.flow)
-        found = {tool.name: await self.engine.installed(tool) for tool in flow.tools}
+        tools = (*flow.tools, *_converters(flow, job))
+        found = {tool.name: await self.engine.installed(tool) for tool in tools}
         return {name: each.version or "" for name, each in found.items()} | flow.data_versions(job)
 
     async def _simulate(self, variant: Variant) -> Record:
@@ -181,6 +186,11 @@ def series_of(job: FlowJob, versions: dict[str, str]) -> str:
     if job.harness:
         parts.append(_without_origins(job.harness.settings.model_dump(mode="json")))
     return fingerprint(*parts)[:16]
+
+
+def _converters(flow: Flow, job: FlowJob) -> tuple[Tool, ...]:
+    converts = flow.converts_vhdl and "vhdl" in job.design.languages
+    return load_plugin("elaborators").converters if converts else ()
 
 
 def _without_origins(value: object) -> object:
