@@ -150,3 +150,12 @@ def test_a_terminal_gets_live_progress_and_a_pipe_plain_lines(xbench, tmp_path):
     assert "\x1b[" in shown and " s  counter-0 shell: measure" in shown
     plain = xbench("run", "--seed", 2, env=shell_env(tmp_path)).stderr
     assert plain.startswith("counter-0 shell: measure") and "\x1b" not in plain
+
+
+def test_run_names_the_targets_that_still_show_earlier_sources(xbench, tmp_path):
+    write_study(tmp_path, targets={"other": {"base": "shell"}})
+    env = shell_env(tmp_path)
+    assert "note" not in xbench("run", "--target", "shell", "--target", "other", env=env).stderr
+    (tmp_path / "counter.v").write_text(COUNTER + "\n")
+    errors = xbench("run", "--target", "shell", env=env).stderr
+    assert "counter: Its stored results for other are of other sources" in errors

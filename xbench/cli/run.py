@@ -49,7 +49,7 @@ def run(args: Namespace) -> int:
         session.with_engine(args, config, batch.run)
         session.tell_notes(batch.records)
         print(summarize(batch.results(), args.json).rstrip("\n"), flush=True)
-        for remark in batch.outdone():
+        for remark in (*batch.outdone(), *batch.outdated()):
             note(f"note: {remark}")
     elif args.shard and not loaded.problems:
         note("note: This shard is empty: there are more shards than variants and targets.")

@@ -1,5 +1,6 @@
 """The jobs of one `xbench run`, and what they found."""
 
+import shlex
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
@@ -75,6 +76,21 @@ class Batch:
                 yield (
                     f"{place}: This run gave {headline(own)}. "
                     f"The tables show the best stored trial: {headline(best)}."
+                )
+
+    def outdated(self) -> Iterator[str]:
+        """Where reports still show an earlier state of a design that has just run, say so."""
+        digests = {record.variant: record.digest for record in self.records}
+        for variant, digest in digests.items():
+            if targets := dict.fromkeys(
+                pointer.target
+                for pointer in self._store.pointers(variant)
+                if pointer.digest != digest and not pointer.digest.startswith("imported-")
+            ):
+                yield (
+                    f"{variant}: Its stored results for {', '.join(targets)} are of other sources "
+                    "or parameters. Run those again, or retire each: "
+                    f"xbench forget {shlex.quote(variant)} --target NAME"
                 )
 
     def _in_order(self) -> list[tuple[Pointer, list[Record]]]:

@@ -60,8 +60,9 @@ class Store:
     def pointer(self, variant: str, target: str, corner: str = "") -> Pointer | None:
         return self._read(self._pointer_path(variant, target, corner), Pointer)
 
-    def pointers(self) -> list[Pointer]:
-        found = (self._read(path, Pointer) for path in self.folder.glob("current/*/*.json"))
+    def pointers(self, variant: str | None = None) -> list[Pointer]:
+        paths = self.folder.glob(f"current/{file_name(variant) if variant else '*'}/*.json")
+        found = (self._read(path, Pointer) for path in paths)
         return sorted(
             filter(None, found), key=lambda each: (each.variant, each.target, each.corner)
         )
