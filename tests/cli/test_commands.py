@@ -159,3 +159,14 @@ def test_run_names_the_targets_that_still_show_earlier_sources(xbench, tmp_path)
     (tmp_path / "counter.v").write_text(COUNTER + "\n")
     errors = xbench("run", "--target", "shell", env=env).stderr
     assert "counter: Its stored results for other are of other sources" in errors
+
+
+def test_run_says_when_the_store_has_other_figures_for_its_trial(xbench, tmp_path):
+    write_shell_study(tmp_path, f"cp '{tmp_path}/noise' src/")
+
+    def run(noise, cache):
+        (tmp_path / "noise").write_text(noise)
+        return xbench("run", env=shell_env(tmp_path / cache)).stderr
+
+    assert "This run gave" not in run("", "first") + run("x", "second")
+    assert f"This run gave {len(COUNTER)} luts" in run("", "first")

@@ -70,7 +70,7 @@ class Batch:
         """Where the tables show an earlier trial instead of this run's, say so."""
         for (_, records), results in zip(self._in_order(), self.results(), strict=True):
             best = results.best
-            if (best.trial, best.status) not in {(each.trial, each.status) for each in records}:
+            if _gist(best) not in map(_gist, records):
                 own = Results.of(results.pointer, records).best
                 place = " ".join(filter(None, (best.variant, best.target, best.corner)))
                 yield (
@@ -117,6 +117,10 @@ def headline(record: Record) -> str:
             for key, value in record.trial.model_dump(exclude_defaults=True).items()
         ]
     return ", ".join(filter(None, words))
+
+
+def _gist(record: Record) -> tuple[object, ...]:
+    return record.trial, record.status, record.value(record.area_metric), record.value("fmax_mhz")
 
 
 def _over_seeds(job: FlowJob, count: int) -> list[FlowJob]:
