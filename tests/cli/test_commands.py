@@ -6,6 +6,7 @@ import os
 import pty
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -170,3 +171,21 @@ def test_run_says_when_the_store_has_other_figures_for_its_trial(xbench, tmp_pat
 
     assert "This run gave" not in run("", "first") + run("x", "second")
     assert f"This run gave {len(COUNTER)} luts" in run("", "first")
+
+
+def test_a_reader_that_leaves_changes_neither_the_work_nor_the_exit_code(tmp_path):
+    write_shell_study(tmp_path, "true", "exit 1")
+    reader, writer = os.pipe()
+    os.close(reader)
+    command, env = [sys.executable, "-m", "xbench", "run"], os.environ | shell_env(tmp_path)
+    done = subprocess.run(command, cwd=tmp_path, env=env, stdout=writer, stderr=writer)
+    os.close(writer)
+    assert done.returncode == 3
+    assert statuses(tmp_path) == {"counter-0": "ok", "counter-1": "tool-crashed"}
+
+
+def test_output_to_a_full_disk_is_one_message():
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-m", "xbench", "clean", "--dry-run"]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr) == (3, "error: the system: No space left on device.\n")

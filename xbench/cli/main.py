@@ -1,7 +1,7 @@
 """Picks the command, and turns every error into one message and an exit code."""
 
 import argparse
-import os
+import errno
 import signal
 import sys
 from collections.abc import Sequence
@@ -9,9 +9,10 @@ from importlib import import_module
 from typing import NoReturn
 
 from .. import __version__
-from ..errors import XbenchError, internal_error
+from ..errors import StorageError, XbenchError, internal_error
 from ..text import unknown
 from .messages import error
+from .streams import outliving_reader
 
 INTERRUPTED = 130
 
@@ -39,6 +40,8 @@ class Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:
+        sys.stdout, sys.stderr = outliving_reader(sys.stdout), outliving_reader(sys.stderr)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
@@ -53,13 +56,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         error("interrupted. What had finished is kept; the same command goes on from there.")
         return INTERRUPTED
-    except BrokenPipeError:
-        # The reader, such as `head`, has seen enough. Python would flush again on exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except OSError as fault:
         error(f"{fault.filename or 'the system'}: {fault.strerror or fault}.")
-        return 2
+        return StorageError.exit_code if fault.errno in (errno.ENOSPC, errno.EDQUOT) else 2
     except Exception as fault:
         failure = internal_error(fault)
         error(failure.cause)

@@ -1,0 +1,31 @@
+"""Standard streams whose reader may leave early, as `head` does.
+
+The command then still ends its work, and its exit code still tells how that went.
+"""
+
+import io
+from typing import Any, TextIO
+
+
+class _Outlet(io.FileIO):
+    _given_up = False
+
+    def write(self, data: Any) -> int:
+        if not self._given_up:
+            try:
+                return super().write(data)
+            except BrokenPipeError:
+                self._given_up = True
+            except OSError:
+                # Told once; Python would otherwise fail on the same bytes as it exits.
+                self._given_up = True
+                raise
+        return len(data)
+
+
+def outliving_reader(stream: TextIO) -> TextIO:
+    try:
+        outlet = _Outlet(stream.fileno(), "w", closefd=False)
+    except (AttributeError, OSError):  # Closed, or not a file.
+        return stream
+    return io.TextIOWrapper(io.BufferedWriter(outlet), stream.encoding, line_buffering=True)
