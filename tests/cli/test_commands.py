@@ -41,6 +41,8 @@ def test_every_command_has_help(command, capsys):
         (["run"], "xbench init"),
         (["run", "--timeout", "soon"], "like 90s"),
         (["run", "--shard", "3/2"], "such as 2/4"),
+        (["run", "--seed", "-1"], "--seed: '-1'"),
+        (["run", "--frequency", "0"], "--frequency: '0'"),
         (["run", "bundled:ascn"], "'ascon'"),
         (["explain"], "holds no results"),
     ],

@@ -1,7 +1,9 @@
 """`xbench run`"""
 
+import math
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from contextlib import suppress
 
 from . import options
 
@@ -24,8 +26,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add("--waveform", action="store_true", help="write a waveform of a failing message")
     add("--strategy", metavar="NAME", help="the flow's strategy (default)")
-    add("--seed", type=int, metavar="N", help="the placement seed, or the first of them (1)")
-    add("--frequency", type=float, metavar="MHZ", help="the frequency to ask for")
+    add("--seed", type=_seed, metavar="N", help="the placement seed, or the first of them (1)")
+    add("--frequency", type=_megahertz, metavar="MHZ", help="the frequency to ask for")
     options.add_store_options(parser)
     options.add_tool_options(parser)
 
@@ -69,3 +71,16 @@ def _seed_count(text: str) -> int:
     if options.positive_integer(text) > _MAX_SEEDS:
         raise ArgumentTypeError(f"{text} is over the limit of {_MAX_SEEDS}")
     return int(text)
+
+
+def _seed(text: str) -> int:
+    if not text.strip().isdecimal():
+        raise ArgumentTypeError(f"'{text}' is not a whole number of 0 or more")
+    return int(text)
+
+
+def _megahertz(text: str) -> float:
+    with suppress(ValueError):
+        if 0 < (value := float(text.lower().removesuffix("mhz"))) < math.inf:
+            return value
+    raise ArgumentTypeError(f"'{text}' is not a number of MHz above 0")
