@@ -53,6 +53,7 @@ def test_a_variant_overrides_keys_and_merges_tables():
         ('name = "counter\n', ["design.toml:1", "not valid TOML", "closing quote"]),
         (HEAD + "clock = clk\n", ["design.toml:4", "quotes"]),
         (HEAD + 'documents = ["docs\\notes.txt", "a\\c"]\n', ["design.toml:4", "'/'"]),
+        (HEAD + 'clock =\u00a0"clk"\n', ["design.toml:4", "Column 8", "U+00A0"]),
         (HEAD + "paramters = {}\n", ["unknown key 'paramters'", "'parameters'"]),
         ('nmae = "x"\n', ["unknown key 'nmae'", "'name'"]),
         ('top = "x"\n', ["'name' is missing"]),

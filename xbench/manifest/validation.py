@@ -17,6 +17,7 @@ from .schema import Table
 Model = TypeVar("Model", bound=BaseModel)
 
 _ENDLESS_KEY = re.compile(r"^[ \t\[]*(?:[^\n=#.]*+\.){1000}", re.MULTILINE)
+_INVISIBLE = re.compile(r"[\u00a0\u2000-\u200f\u202f\u3000\ufeff]")
 _TOML_HINTS = {
     "Unescaped": "Write paths with '/', or put them in 'single quotes'.",
     "Invalid hex": "Write paths with '/', or put them in 'single quotes'.",
@@ -59,10 +60,10 @@ def _toml_slip(path: Path, text: str, complaint: str) -> str:
     number = min(int(place[1]), len(lines)) if place and place[1] else len(lines)
     cause = complaint[: place.start()] if place else complaint
     hints = (hint for start, hint in _TOML_HINTS.items() if cause.startswith(start))
-    return (
-        f"{display_path(path)}:{number}: not valid TOML: {cause}. "
-        f"{next(hints, 'Correct this line:')}\n  {lines[number - 1].strip()[:200]}"
-    )
+    hint, line = next(hints, "Correct this line:"), lines[number - 1]
+    if odd := _INVISIBLE.search(line):
+        hint = f"Column {odd.start() + 1} holds an invisible U+{ord(odd[0]):04X}: retype the line."
+    return f"{display_path(path)}:{number}: not valid TOML: {cause}. {hint}\n  {line.strip()[:200]}"
 
 
 def fold_keys(table: Mapping[str, Any], known: Iterable[str]) -> Table:
