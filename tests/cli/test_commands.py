@@ -191,3 +191,11 @@ def test_output_to_a_full_disk_is_one_message():
         command = [sys.executable, "-m", "xbench", "clean", "--dry-run"]
         done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
     assert (done.returncode, done.stderr) == (3, "error: the system: No space left on device.\n")
+
+
+def test_no_tool_setting_is_passed_over_in_silence(xbench, tmp_path):
+    write_shell_study(tmp_path, f'echo "$WORD" > "{tmp_path}/heard"')
+    (tmp_path / "xbench.toml").write_text('tools.SH.env.WORD = "yes"\ntools.nextpnr.native = true')
+    errors = xbench("run", env=shell_env(tmp_path)).stderr
+    assert errors.count("warning") == 1 and "unknown tool 'nextpnr'. Did you mean" in errors
+    assert (tmp_path / "heard").read_text() == "yes\n"

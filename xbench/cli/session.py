@@ -14,7 +14,7 @@ from ..manifest.config import Config
 from ..manifest.loader import Choices, Loaded, load_variants
 from ..model.outcome import Fault
 from ..model.record import Record
-from .messages import error, note
+from .messages import error, note, warn
 from .progress import Progress
 
 T = TypeVar("T")
@@ -42,6 +42,8 @@ def with_engine(
 ) -> T:
     """Run `work`. A signal ends every tool, and then raises `KeyboardInterrupt`."""
     progress, cache = Progress(), Cache.default()
+    for stray in config.unknown_tools:
+        warn(stray)
     cluster = config.cluster(getattr(args, "cluster", None))
 
     async def main() -> T:

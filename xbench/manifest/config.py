@@ -1,6 +1,7 @@
 """The settings outside manifests: the environment, the study's file and the user's."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,11 +9,11 @@ from ..engine.executor import ClusterKind
 from ..errors import InputError
 from ..model.settings import Settings
 from ..model.tool import ToolSettings
-from ..registry import load_plugin
+from ..registry import load_plugin, plugin_names
 from ..text import display_path, unknown
 from ..units import parse_duration
 from .schema import Study, Table, UserConfig
-from .validation import merge, read_toml, validate
+from .validation import fold_keys, merge, read_toml, validate
 
 STUDY_FILE = Path("xbench.toml")
 NO_CLUSTER = "local"
@@ -30,13 +31,20 @@ class Config:
     def tools(self) -> dict[str, ToolSettings]:
         tables: Table = {}
         for layer, file in ((self.user, self.user_file), (self.study, self.study_file)):
-            for name, settings in layer.tools.items():
+            named = fold_keys(layer.tools, _tool_names()) if layer.tools else {}
+            for name, settings in named.items():
                 table = settings.model_dump(exclude_unset=True)
                 # Through a prefix, the path is one on the far side.
                 if settings.path and "/" in settings.path and not settings.prefix:
                     table["path"] = str(file.parent.absolute() / Path(settings.path).expanduser())
                 tables = merge(tables, {name: table})
         return {name: ToolSettings(**table) for name, table in tables.items()}
+
+    @property
+    def unknown_tools(self) -> list[str]:
+        """A warning for each `[tools]` table that no tool will read."""
+        strays = (name for name in self.tools if name not in _tool_names())
+        return [f"[tools] {unknown('tool', name, _tool_names())}" for name in strays]
 
     @property
     def native(self) -> bool:
@@ -79,6 +87,15 @@ class Config:
                 except ValueError as error:
                     raise InputError(f"{display_path(file)}: timeout: {error}.") from None
         return DEFAULT_TIMEOUT_S
+
+
+def _tool_names() -> set[str]:
+    names: set[str] = set()
+    for group in ("flows", "simulators", "harnesses"):
+        for plugin in plugin_names(group):
+            with suppress(InputError):  # One that does not load is told of when it is used.
+                names.update(tool.name for tool in load_plugin(group, plugin).tools)
+    return names
 
 
 def user_config_file() -> Path:

@@ -9,7 +9,6 @@ from ..manifest.config import Config
 from ..manifest.targets import config_layers, resolve_target, target_names
 from ..model.tool import Tool
 from ..registry import load_plugin, plugin_names
-from ..text import unknown
 
 
 @dataclass(frozen=True)
@@ -59,9 +58,6 @@ async def check_up(engine: Engine, config: Config) -> Checkup:
     tools = {tool.name: tool for offer in offers for tool in offer.tools}
     states = await all_of(_examine(engine, tools[name]) for name in sorted(tools))
     checkup.tools = {state.name: state for state in states}
-    checkup.problems += [
-        f"[tools] {unknown('tool', name, tools)}" for name in config.tools if name not in tools
-    ]
     return checkup
 
 
