@@ -163,6 +163,10 @@ def synthesize(
             # The WebAssembly build prints nothing once ABC has run; only its log file goes on.
             log = result.outputs.get(_LOG, result.log)
             frontend.diagnose(result.model_copy(update={"log": log}))
+        # Yosys does not notice a failed write, and a netlist cut short must not be cached.
+        for name, netlist in result.outputs.items():
+            if name.endswith(".json") and not netlist.read().endswith(b"\n}\n"):
+                raise result.crash(f"left {name} unfinished. Check that the disk is not full")
 
     script = _TEMPLATES.render(
         "synthesize.ys.j2",
