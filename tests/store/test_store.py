@@ -158,3 +158,10 @@ def test_file_names_are_safe_and_distinct_in_any_letter_case(one, other):
     assert set(file_name(one)) <= set("abcdefghijklmnopqrstuvwxyz0123456789_+-~")
     assert file_name(one) != file_name(other) or one == other
     assert file_name(one) != file_name(one.swapcase()) or one == one.swapcase()
+
+
+def test_a_design_with_area_but_no_chosen_clock_is_in_the_reports(store):
+    fault = Fault(status="several-clocks", cause="name one", exit_code=2)
+    unclocked = record(fault=fault).model_copy(update={"metrics": {"luts": Figure(value=8)}})
+    assert shown(store, unclocked) == ["several-clocks"]
+    assert store.current()[0].best.value("luts") == 8

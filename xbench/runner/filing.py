@@ -27,7 +27,8 @@ def file_record(store: Store, record: Record, about: About) -> Pointer:
         pointer = current.model_copy(update={"about": about})
     if not is_verdict(record):
         same_design = current is not None and current.digest == record.digest
-        if record.status not in _TRIED and (same_design or current is None):
+        tried = record.status in _TRIED or bool(record.metrics)
+        if not tried and (same_design or current is None):
             return pointer
         if current and same_design and current.series != record.series:
             held = store.series(current.variant, current.series)
