@@ -54,6 +54,7 @@ def test_a_variant_overrides_keys_and_merges_tables():
         (HEAD + "clock = clk\n", ["design.toml:4", "quotes"]),
         (HEAD + 'documents = ["docs\\notes.txt", "a\\c"]\n', ["design.toml:4", "'/'"]),
         (HEAD + 'clock =\u00a0"clk"\n', ["design.toml:4", "Column 8", "U+00A0"]),
+        (HEAD + 'targets.ecp5.area_metric = "lut"\n', ["[targets.ecp5]", "'luts'"]),
         (HEAD + "paramters = {}\n", ["unknown key 'paramters'", "'parameters'"]),
         ('nmae = "x"\n', ["unknown key 'nmae'", "'name'"]),
         ('top = "x"\n', ["'name' is missing"]),

@@ -57,16 +57,20 @@ def _as_defines(value: object) -> object:
     return value
 
 
-def _as_budget(budget: dict[str, int]) -> dict[str, int]:
+def _as_metric(written: str) -> str:
     """Flows may have metrics of their own, so only a near miss of a common one is refused."""
-    limits = {name.strip().lower(): limit for name, limit in budget.items()}
-    for name in limits:
-        if name not in _RESOURCES and (hint := did_you_mean(name, _RESOURCES)):
-            raise ValueError(f"unknown metric '{name}'.{hint}")
-    return limits
+    name = written.strip().lower()
+    if name not in _RESOURCES and (hint := did_you_mean(name, _RESOURCES)):
+        raise ValueError(f"unknown metric '{name}'.{hint}")
+    return name
+
+
+def _as_budget(budget: dict[str, int]) -> dict[str, int]:
+    return {_as_metric(name): limit for name, limit in budget.items()}
 
 
 Budget = Annotated[dict[str, NonNegativeInt], AfterValidator(_as_budget)]
+Metric = Annotated[str, StringConstraints(min_length=1), AfterValidator(_as_metric)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 Names = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
 VhdlStandard = Annotated[Literal["93", "2008"], BeforeValidator(_vhdl_standard)]

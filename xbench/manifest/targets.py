@@ -13,7 +13,7 @@ from ..model.settings import Settings
 from ..registry import load_plugin, plugin_names
 from ..text import display_path, unknown
 from .config import Config
-from .schema import Name, Table
+from .schema import Metric, Name, Table
 from .validation import fold_keys, merge, validate
 
 
@@ -21,7 +21,7 @@ class _Definition(Settings):
     base: Name | None = None
     flow: Name | None = None
     device: Name | None = None
-    area_metric: Name | None = None
+    area_metric: Metric | None = None
 
 
 _CORE_KEYS = (*_Definition.model_fields, *Trial.model_fields)
