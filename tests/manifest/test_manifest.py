@@ -287,3 +287,11 @@ def test_a_slip_in_default_targets_leaves_the_other_variants():
 def test_a_variant_overrides_a_target_spelled_in_another_case():
     text = HEAD + "[targets.ecp5]\nseed = 3\n[variants.a.targets.ECP5]\nseed = 4\n"
     assert [job.trial.seed for job in only(text).builds] == [4]
+
+
+def test_a_binary_data_file_is_staged_byte_for_byte():
+    Path("samples.dat").write_bytes(bytes(range(256)))
+    Path("words.dat").write_bytes(b"01\r\n")
+    inputs = only(HEAD + 'data_files = ["*.dat"]').design.inputs
+    assert inputs["samples.dat"].read() == bytes(range(256))
+    assert inputs["words.dat"].read() == b"01\n"

@@ -33,6 +33,7 @@ _VERILOG_TEXT = re.compile(
 _VHDL_TEXT = re.compile(r"""--[^\n]* | '.' | (?P<lead>)"(?P<text>[^"\n]*)" """, re.VERBOSE)
 _LOOKS_LIKE_FILE = re.compile(r"[^%\0]{1,1000}\.[A-Za-z]\w{0,7}")
 _LEADS_OUTSIDE = re.compile(r"(?:/(?!dev/|proc/|sys/)[^/\0]+/[^/\0]|\.\./)[^\0]{0,1000}")
+_BINARY = re.compile(rb"[\0-\x08\x0e-\x1f]")
 _PORTABLE_PATH = re.compile(r"(\./)?\w[\w.+-]*(/\w[\w.+-]*)*", re.ASCII)
 
 
@@ -110,7 +111,10 @@ class Stage:
                 self._support[name] = self._file(name, path, "include", b"")
                 content = self._hdl(path, "include")
             elif is_text or language == "data":
-                content = _plain(self._snapshots.read(path))
+                saved = self._snapshots.read(path)
+                content = _plain(saved)
+                if not is_text and _BINARY.search(content):
+                    content = saved
             else:
                 content = self._snapshots.read(path)
             self._support[name] = self._file(name, path, "data", content)
