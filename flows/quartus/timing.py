@@ -18,6 +18,8 @@ _CHECKS = {
     "pulse width": "Minimum Pulse Width",
 }
 _CORNER = r"(?:[^;\n]* Model )?"
+_JTAG_CLOCK = "altera_reserved_tck"
+"""Quartus constrains it by itself, for a debugger or a JTAG UART."""
 
 
 def analyse(report: Report) -> Analysis:
@@ -40,6 +42,8 @@ def analyse(report: Report) -> Analysis:
         any(period.value == 1 for period in periods.values())
         and not report.search(r"^;[^;\n]+\.sdc *;.* OK +;")
     )
+    if list(periods) == [_JTAG_CLOCK]:
+        made_up, frequency = True, None
     notes = []
     if unclocked := find_count(report, r"^; Unconstrained Clocks *; *([1-9]\d*)"):
         notes.append(f"Clocks with no constraint are not timed: there are {unclocked.value}.")

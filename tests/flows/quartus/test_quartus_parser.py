@@ -71,3 +71,9 @@ def test_a_timing_summary_alone_gives_no_verdict():
 def test_two_runs_are_not_one(others):
     with pytest.raises(ReportError, match="different runs"):
         read("quartus", f=fit(), **others)
+
+
+def test_the_jtag_clock_is_not_the_designs():
+    reading = read("quartus", t=timing().replace("; clk ;", "; altera_reserved_tck ;"))
+    assert (reading.metrics, reading.timing_met) == ({}, None)
+    assert reading.no_fmax == "No Fmax: no clock is constrained."
