@@ -26,7 +26,8 @@ _OPENINGS = {
     ".fit.rpt": r"^Fitter report for .*\n.*\nQuartus",
     ".fit.summary": r"^Fitter Status : ",
     ".sta.rpt": r"^(?:TimeQuest )?Timing Analyzer report for .*\n.*\nQuartus",
-    ".sta.summary": r"^-+ *\n(?:TimeQuest )?Timing Analyzer Summary *\n-+",
+    # The classic analyzer's .tan.summary opens alike.
+    ".sta.summary": r"^-+ *\n(?:TimeQuest )?Timing Analyzer Summary *\n-+(?!(?s:.*)^Required Time)",
     ".map.summary": r"^(?:Analysis & )?Synthesis Status : ",
 }
 _ENTRIES = {

@@ -1,7 +1,8 @@
 import pytest
 
 from support.stand_ins import made_up, read, values
-from xbench.api import ReportError
+from xbench.api import Report, ReportError
+from xbench_flows.quartus.parser import PARSER
 
 RULE = "-" * 60
 SUMMARY = (
@@ -77,3 +78,8 @@ def test_the_jtag_clock_is_not_the_designs():
     reading = read("quartus", t=timing().replace("; clk ;", "; altera_reserved_tck ;"))
     assert (reading.metrics, reading.timing_met) == ({}, None)
     assert reading.no_fmax == "No Fmax: no clock is constrained."
+
+
+def test_the_classic_analyzers_summary_is_not_read():
+    classic = SUMMARY.replace("TNS   : 0.000", "Required Time  : None")
+    assert not PARSER.recognises(Report("top.tan.summary", classic))
