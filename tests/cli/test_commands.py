@@ -199,3 +199,9 @@ def test_no_tool_setting_is_passed_over_in_silence(xbench, tmp_path):
     errors = xbench("run", env=shell_env(tmp_path)).stderr
     assert errors.count("warning") == 1 and "unknown tool 'nextpnr'. Did you mean" in errors
     assert (tmp_path / "heard").read_text() == "yes\n"
+
+
+def test_an_empty_shard_still_prints_json(xbench, tmp_path):
+    write_study(tmp_path)
+    done = xbench("run", "--shard", "2/2", "--json")
+    assert json.loads(done.stdout)["implementation"] == [] and "is empty" in done.stderr

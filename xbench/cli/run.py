@@ -53,8 +53,11 @@ def run(args: Namespace) -> int:
         print(summarize(batch.results(), args.json).rstrip("\n"), flush=True)
         for remark in (*batch.outdone(), *batch.outdated()):
             note(f"note: {remark}")
-    elif args.shard and not loaded.problems:
-        note("note: This shard is empty: there are more shards than variants and targets.")
+    elif not loaded.problems:
+        if args.shard and not loaded.variants:
+            note("note: This shard is empty: there are more shards than variants and targets.")
+        if args.json:
+            print(summarize([], as_json=True))
     return session.tell_failures(batch.records, loaded)
 
 
