@@ -74,7 +74,16 @@ def analyse(trace: Report, par: Report | None) -> Analysis:
         made_up=trace.search(r"^Report Type: .*automatically generated") is not None,
         doubt=doubt,
         details=_critical_path(timed[0][0]) if len(timed) == 1 else {},
+        notes=_untimed_clocks(trace) if timed else (),
     )
+
+
+def _untimed_clocks(trace: Report) -> tuple[str, ...]:
+    """A clock with one load only feeds a PLL, and the scan chain's is not the design's."""
+    domain = r"^Clock Domain: (?!xbench_)(\S+) .*Loads: (\d+) *\n +No transfer within"
+    loads = {match[1]: match[2] for match in trace.search_all(domain) if match[2] != "1"}
+    listed = ", ".join(f"{name} ({number} loads)" for name, number in loads.items())
+    return (f"No path is timed within these clocks: {listed}.",) if loads else ()
 
 
 def _errors(trace: Report) -> dict[str, int]:

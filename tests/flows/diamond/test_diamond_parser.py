@@ -74,3 +74,13 @@ def test_look_alikes_are_not_read(head):
 def test_a_stale_timing_report_is_another_run(other):
     with pytest.raises(ReportError, match="different runs"):
         read("diamond", **run() | {"trace": made_up("diamond_trace", **other)})
+
+
+def test_clocks_that_the_fmax_leaves_out_are_named():
+    domains = "".join(
+        f"Clock Domain: {name}   Source: SLICE_1.Q0   Loads: {loads}\n"
+        "   No transfer within this clock domain is found\n"
+        for name, loads in {"slow": 34, "pll_in": 1, "xbench_clock_c": 600}.items()
+    )
+    reading = read("diamond", **run(message=domains * 2))
+    assert reading.notes == ("No path is timed within these clocks: slow (34 loads).",)
