@@ -16,6 +16,7 @@ from xbench.api import (
     Installation,
     Stopped,
     Tool,
+    ToolFailure,
     ToolSettings,
     Workshop,
     XbenchError,
@@ -99,7 +100,8 @@ def execute(call: Call, inputs: dict[str, str]) -> Reply | Fault | list[str] | N
         done = workshop.execute(replace(call, inputs=staged), stop)
     except Stopped:
         return None
-    except XbenchError as error:
+    except ToolFailure as error:
+        # Any other, such as a full disk, is this worker's alone: the client then tries another.
         return Fault.of(error)
     small = {
         blob.sha256: blob.read()
