@@ -48,18 +48,25 @@ def analyse(report: Report) -> Analysis:
         for pattern, wording in _DOUBTS.items()
         if (matches := report.search_all(pattern))
     ]
-    analysis = Analysis(slacks=slacks)
-    # Bus skew, for one, fails the verdict and shows in none of the three slacks.
-    unexplained = report.search("^Timing constraints are not met") and not analysis.failed
     return Analysis(
         slacks=slacks,
-        violated=("another check",) if unexplained else (),
+        violated=_other_violations(report, slacks),
         periods=periods,
         frequency=frequency,
         doubt=doubt,
         details=_critical_path(report, setup),
         notes=tuple(notes),
     )
+
+
+def _other_violations(report: Report, slacks: dict[str, Figure | None]) -> tuple[str, ...]:
+    # It counts in WNS, but a slower clock would not cure it.
+    if report.search(r"^Slack \(VIOLATED\).*\n(?: *\S.*\n){1,9}? +Requirement: .*\(MaxDelay Path"):
+        return ("a maximum delay",)
+    # Bus skew, for one, fails the verdict and shows in none of the three slacks.
+    if report.search("^Timing constraints are not met") and not Analysis(slacks=slacks).failed:
+        return ("another check",)
+    return ()
 
 
 def _span(report: Report, title: str) -> tuple[int, int]:

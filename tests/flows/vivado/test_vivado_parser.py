@@ -95,3 +95,11 @@ def test_a_report_may_end_with_an_unconstrained_paths_clock_pin():
 def test_two_runs_are_not_one(other):
     with pytest.raises(ReportError, match="different runs"):
         read("vivado", a=area(state="| Design State : Fully Placed"), t=timing(**other))
+
+
+def test_a_missed_maximum_delay_is_cured_by_no_frequency():
+    text = timing(setup="-1.000", verdict=NOT_MET).replace("(MET)", "(VIOLATED)")
+    assert "fmax_mhz" in read("vivado", t=text).metrics
+    bounded = text.replace("(clk rise@10.000ns - clk rise@0.000ns)", "(MaxDelay Path 10.000ns)")
+    reading = read("vivado", t=bounded)
+    assert "fmax_mhz" not in reading.metrics and "a maximum delay" in reading.no_fmax
