@@ -36,18 +36,16 @@ class DesignCompilerParser(Parser):
         version = agreed("version", [(part, header[4]) for header, part in parts])
         expect_in_order(*((part, written_at(header[5])) for header, part in parts), same_stage=True)
 
-        def of_kind(kind: str, delay: str = "max") -> list[Report]:
-            return [
-                part
-                for header, part in parts
-                if header[1] == kind
-                and (delay == "min") == bool(re.search(r"-delay\w* min\b", header[2]))
-            ]
+        def of_kind(kind: str) -> list[Report]:
+            return [part for header, part in parts if header[1] == kind]
+
+        def paths(delay: str) -> list[Report]:
+            return list(filter(None, (_of_delay(part, delay) for part in of_kind("timing"))))
 
         areas, powers = of_kind("area"), of_kind("power")
         scale = _time_unit(powers)
-        setup = at_most_one(of_kind("timing"), "timing report")
-        hold = at_most_one(of_kind("timing", "min"), "hold report")
+        setup = at_most_one(paths("max"), "timing report")
+        hold = at_most_one(paths("min"), "hold report")
         slacks = known(
             wns_ns=_slack(setup, scale) if setup else None,
             whs_ns=_slack(hold, scale) if hold else None,
@@ -87,6 +85,19 @@ def _parts(report: Report) -> list[tuple[re.Match[str], Report]]:
         above = "\n" * report.text.count("\n", 0, header.start())
         parts.append((header, Report(report.name, above + report.text[header.start() : end])))
     return parts
+
+
+def _of_delay(report: Report, delay: str) -> Report | None:
+    """A timing report's setup (`max`) or hold (`min`) paths. `-delay min_max` lists both."""
+    asked = find_text(report, r"^[ \t]+-delay\w* +(\w+)") or "max"
+    if asked != "min_max":
+        return report if asked.startswith(delay) else None
+    other = "min" if delay == "max" else "max"
+    kept = "".join(
+        "\n" * path.count("\n") if f"Path Type: {other}" in path else path
+        for path in re.split(r"(?m)(?=^ *Startpoint:)", report.text)
+    )
+    return Report(report.name, kept) if "Startpoint:" in kept or kept == report.text else None
 
 
 def _only(what: str, reports: list[Report], figures: list[Figure]) -> Figure | None:

@@ -53,3 +53,14 @@ def test_an_unconstrained_path_has_no_slack():
 def test_two_runs_are_not_one(other):
     with pytest.raises(ReportError, match="different runs"):
         read("dc", a=AREA, b=other)
+
+
+def test_one_report_may_list_setup_and_hold_paths():
+    paths = "".join(
+        f"  Startpoint: a\n  Path Type: {delay}\n  slack (MET)  {slack}\n"
+        for delay, slack in (("min", "0.05"), ("max", "2.00"))
+    )
+    text = report("timing\n        -delay min_max", paths)
+    reading = read("dc", t=text)
+    assert values(reading) == {"wns_ns": 2, "whs_ns": 0.05}
+    assert reading.metrics["wns_ns"].sources[0].line == text.count("\n")
