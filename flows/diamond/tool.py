@@ -10,7 +10,8 @@ from .area import TOO_BIG
 
 MESSAGES = Messages(
     tool="Diamond",
-    error=r"^\s*(ERROR - |@E:|<postMsg .*type=\"Error\")",
+    # With an unread memory file, Synplify only warns (CG371), and prunes the memory.
+    error=r"^\s*(ERROR - |@E:|<postMsg .*type=\"Error\"|@W: ?CG371)",
     warning=r"^\s*(WARNING - |@W:)",
     no_licence=(
         r"(?i)licen[sc]e checkout failed|(flexnet licensing|flexlm) error"
@@ -25,7 +26,7 @@ MESSAGES = Messages(
         (r"Multiple [Nn]on-[Tt]ristate drivers", "multiple-drivers"),
         (rf"ERROR - (map|par): .*{TOO_BIG}", "does-not-fit"),
         (r"ERROR - par: ", "unrouted"),
-        (r"^src/|@E: ?[A-Z]{2}\d+|ERROR - (synthesis|map|ngdbuild): ", "compile-error"),
+        (r"^src/|@[EW]: ?[A-Z]{2}\d+|ERROR - (synthesis|map|ngdbuild): ", "compile-error"),
     ),
 )
 

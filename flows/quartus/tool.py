@@ -7,7 +7,8 @@ from ..licensed.messages import Messages
 
 MESSAGES = Messages(
     tool="Quartus",
-    error=r"^\s*Error ?(\(\d+\))?: ",
+    # With an unread memory file, Quartus only warns, and builds the memory from zeros.
+    error=r"^\s*(Error ?(\(\d+\))?|Critical Warning ?\(127003\)): ",
     warning=r"^\s*(Critical Warning|Warning ?\((10\d{3}|332\d{3})\))",
     no_licence=r"^\s*Error ?(\(292025\)|(\(\d+\))?: .*\b[Ll]icense\b)",
     licence_fix="Set LM_LICENSE_FILE, or choose a part that the Lite edition covers.",
@@ -20,6 +21,7 @@ MESSAGES = Messages(
         (r"Error ?\(170143\)", "unrouted"),
         (r"Error ?\((17001[12]|170048|276003|11802|171000)\)", "does-not-fit"),
         (r"Error ?\(\d+\): (System)?(Verilog|VHDL)|Error ?\(1[023]\d{3}\)", "compile-error"),
+        (r"\(127003\)", "compile-error"),
     ),
 )
 

@@ -1,0 +1,31 @@
+"""Lines in the tools' own wording, and whose fault each one is."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from support.plans import design_of
+from support.stand_ins import COUNTER
+from xbench.api import Blob, Failure
+from xbench_flows.diamond.tool import MESSAGES as DIAMOND
+from xbench_flows.quartus.tool import MESSAGES as QUARTUS
+
+
+def status_of(messages, line):
+    """The tool goes on to the script's end, and exits 0."""
+    build = SimpleNamespace(design=design_of("top", {"top.v": COUNTER}), added_lines=0)
+    result = SimpleNamespace(name="step", exit_code=0, log=Blob.of(f"{line}\nxbench: done\n"))
+    with pytest.raises(Failure) as raised:
+        messages.diagnose(build, result)
+    return raised.value.status
+
+
+@pytest.mark.parametrize(
+    ("messages", "line"),
+    [
+        (QUARTUS, "Critical Warning (127003): Can't find Memory Initialization File rom.mif"),
+        (DIAMOND, '@W: CG371 :"/a/rom.v":6:2:6:9|Cannot find data file a.hex for task $readmemh'),
+    ],
+)
+def test_a_memory_that_lost_its_contents_is_a_failure(messages, line):
+    assert status_of(messages, line) == "compile-error"
