@@ -26,6 +26,7 @@ def read_area(report: Report, reading: Reading) -> Reading:
     if failure or (errors and errors.value):
         cause = " ".join((failure or "map reports errors.").split())
         status = "does-not-fit" if re.search(TOO_BIG, cause) else "compile-error"
+        status = "empty" if cause.startswith("Design is empty") else status
         fault = Fault(status=status, stage="map", cause=cause)
     elif "luts" not in metrics:
         raise cut_short(report, "count of LUT4s")

@@ -20,11 +20,17 @@ MESSAGES = Messages(
     licence_fix="Set LM_LICENSE_FILE. The free licence needs its MAC address, in containers too.",
     no_device=r"(?i)^\s*ERROR - .*(unknown|invalid|unsupported) (device|part)",
     device_fix="Write it as Diamond does, such as LFE5U-25F-6BG381C.",
-    machine=r"(?i)^\s*(ERROR - |@E:).*(internal error|out of memory)|Segmentation fault",
+    machine=(
+        r"(?i)^\s*(ERROR - |@E:).*(internal error|out of memory|Switch \S+ is not allowed)"
+        r"|Segmentation fault"
+    ),
+    # Some logs hold only a message's number, in a postMsg line.
     design=(
+        (r'Design is empty|mid="51001032"', "empty"),
         (r"is unexpanded|undefined module", "missing-module"),
-        (r"Multiple [Nn]on-[Tt]ristate drivers", "multiple-drivers"),
+        (r"(?i)(multiple( non-tristate)?|conflicting) drivers", "multiple-drivers"),
         (rf"ERROR - (map|par): .*{TOO_BIG}", "does-not-fit"),
+        (r'mid="(52101268|51001122)"|ERROR - par: .*placement is unsuccessful', "does-not-fit"),
         (r"ERROR - par: ", "unrouted"),
         (r"^src/|@[EW]: ?[A-Z]{2}\d+|ERROR - (synthesis|map|ngdbuild): ", "compile-error"),
     ),

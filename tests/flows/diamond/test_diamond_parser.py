@@ -84,3 +84,8 @@ def test_clocks_that_the_fmax_leaves_out_are_named():
     )
     reading = read("diamond", **run(message=domains * 2))
     assert reading.notes == ("No path is timed within these clocks: slow (34 loads).",)
+
+
+def test_an_empty_design_is_named():
+    mapped = made_up("diamond_map", map_message="ERROR - map: Design is empty.")
+    assert read("diamond", map=mapped).fault.status == "empty"

@@ -29,3 +29,19 @@ def status_of(messages, line):
 )
 def test_a_memory_that_lost_its_contents_is_a_failure(messages, line):
     assert status_of(messages, line) == "compile-error"
+
+
+@pytest.mark.parametrize(
+    ("line", "status"),
+    [
+        ('  <postMsg mid="51001122" type="Error"   dynamic="0" navigation="0"  />', "does-not-fit"),
+        ('  <postMsg mid="51001032" type="Error"   dynamic="0" navigation="0"  />', "empty"),
+        ("ERROR - map: Design is empty.", "empty"),
+        ("ERROR - par: I/O initial placement is unsuccessful.", "does-not-fit"),
+        ("@E: Net a (in view: work.top(verilog)) has conflicting drivers", "multiple-drivers"),
+        ("@E: BN314 |Net a in work.top(verilog) has multiple drivers.", "multiple-drivers"),
+        ('ERROR - par: Switch "-msgsegset" is not allowed.', "tool-crashed"),
+    ],
+)
+def test_diamonds_errors(line, status):
+    assert status_of(DIAMOND, line) == status
