@@ -10,6 +10,7 @@ from ..licensed.timing import Analysis, with_timing, without_fmax
 from ..licensed.values import expect_in_order, find_count, find_text, written_at
 from .area import mapped_at, read_area
 from .timing import analyse, par_slacks
+from .tool import MESSAGES
 
 MAP, PAR, TRACE = "map report", "place-and-route report", "timing report"
 _VERSION = r"^(?:Mapper:|PAR:|Lattice TRACE Report).*Diamond.*?[ _](\d+(?:\.\d+)+)"
@@ -47,6 +48,9 @@ class DiamondParser(Parser):
             )
         )
         fault = area.fault or (_routing_fault(par) if par else None)
+        if fault:
+            for report in chosen:
+                MESSAGES.expect_designs_fault(report)
         if fault or (par is None and (trace is None or before_routing)):
             area = area.model_copy(update={"fault": fault, "basis": "estimate"})
             return without_fmax(area, "the design is not routed.")

@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from xbench.api import DesignFailure, StepResult, ToolFailure, log_tail
+from xbench.api import DesignFailure, Report, ReportError, StepResult, ToolFailure, log_tail
 
 from .build import Build
 
@@ -38,6 +38,15 @@ class Messages:
         if line := _line_with(self.no_licence, log):
             cause = f"{self.tool} has no licence: {line.rstrip('.')}. {self.licence_fix}"
             raise ToolFailure("no-licence", cause, stage=stage)
+
+    def expect_designs_fault(self, failed: Report) -> None:
+        """The report of a stage that the machine stopped says nothing of the design."""
+        for pattern in (self.no_licence, self.no_device, self.machine):
+            if line := _line_with(pattern, failed.text):
+                raise ReportError(
+                    f"{failed.name}: {self.tool} stopped for a cause outside the design: "
+                    f"{line.rstrip('.')}. Put that right, and build again."
+                )
 
     def warnings(self, build: Build, *results: StepResult) -> list[str]:
         lines = (line.strip()[:400] for result in results for line in result.log.text().split("\n"))

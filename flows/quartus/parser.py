@@ -19,6 +19,7 @@ from ..licensed.timing import with_timing, without_fmax
 from ..licensed.values import COUNT, count, expect_in_order, find_text, total, written_at
 from .panels import entry, expect_whole
 from .timing import analyse, analyse_summary
+from .tool import MESSAGES
 
 VIRTUAL_PINS_NOTE = "port bits are virtual pins, which Quartus may count as logic."
 
@@ -109,6 +110,7 @@ def _with_area(reading: Reading, reports: Sequence[Report], fitted: bool) -> Rea
         notes.append(f"{virtual.value} {VIRTUAL_PINS_NOTE}")
     fault = None
     if not status.startswith("Successful"):
+        MESSAGES.expect_designs_fault(reports[0])
         cause = find_text(reports[0], r"^Error \(\d+\): (.*)") or f"Quartus's status is '{status}'."
         unrouted = reports[0].search(r"^Error \(170143\)")
         fault = Fault(

@@ -89,3 +89,9 @@ def test_clocks_that_the_fmax_leaves_out_are_named():
 def test_an_empty_design_is_named():
     mapped = made_up("diamond_map", map_message="ERROR - map: Design is empty.")
     assert read("diamond", map=mapped).fault.status == "empty"
+
+
+def test_a_route_that_had_no_licence_is_not_the_designs_failure():
+    par = run()["par"] + "ERROR - par: License checkout failed.\n"
+    with pytest.raises(ReportError, match="outside the design"):
+        read("diamond", par=par)

@@ -83,3 +83,9 @@ def test_the_jtag_clock_is_not_the_designs():
 def test_the_classic_analyzers_summary_is_not_read():
     classic = SUMMARY.replace("TNS   : 0.000", "Required Time  : None")
     assert not PARSER.recognises(Report("top.tan.summary", classic))
+
+
+def test_a_fit_that_had_no_licence_is_not_the_designs_failure():
+    error = "Error (119013): Current license file does not support the device\n"
+    with pytest.raises(ReportError, match=r"outside the design: Error \(119013\)"):
+        read("quartus", f=fit(status="Failed") + error)
