@@ -62,5 +62,6 @@ def test_too_many_ports_get_a_scan_chain_that_the_area_leaves_out(stand_ins):
     wrapped = drive(elaborate(design_of("xbench_wrapper", files, clock="clk")))
     assert sum(port.width for port in wrapped.ports) == 6
     assert wrapped.clocks == ("clk", "xbench_clock")
+    assert "xbench_out\n) /* synthesis syn_useioff = 0 */;" in files["wrapper.v"]
     assert ".a(xbench_driven[299:0])" in files["wrapper.v"]
     assert ".\\odd[name (xbench_driven[300:300])" in files["wrapper.v"]
