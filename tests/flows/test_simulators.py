@@ -34,6 +34,7 @@ module shuffle #(parameter int STEP = 1)
         ~{spread[64:0], spread[99:95], spread[94:65]} ^ {a.low, a.high};
 endmodule
 """
+WORDS = [random.Random(seed).getrandbits(100) for seed in range(50)]
 
 
 def shuffled(word):
@@ -42,14 +43,38 @@ def shuffled(word):
     return mixed >> 69 | (mixed >> 36 & 2**33 - 1) << 67 | (mixed & 2**36 - 1) << 31
 
 
-@pytest.mark.parametrize("name", ["cxxrtl", "icarus"])
-def test_a_bench_gets_its_words_and_logs_the_right_ones(name, need):
-    if name == "icarus":
-        need("iverilog")
-    design = design_of("shuffle", {"shuffle.sv": SHUFFLE}, parameters={"STEP": 7})
+def outputs(name, design, words):
+    """One list for each state at power-up that the simulator offers."""
     bench = Bench(design=design, verilog=Blob.of(BENCH), streams={"in": 100}, logs={"out": 100})
     simulation = drive(load_plugin("simulators", name).build(bench))
-    words = [random.Random(seed).getrandbits(100) for seed in range(50)]
     stream = Blob.of("".join(f"{word:025x}\n" for word in words))
-    (recording,) = drive(simulation.run("test", {"in": stream}, simulation.power_ups[:1]))
-    assert [int(line, 16) for line in recording.logs["out"].split()] == list(map(shuffled, words))
+    recordings = drive(simulation.run("test", {"in": stream}, simulation.power_ups))
+    return [[int(line, 16) for line in each.logs["out"].split()] for each in recordings]
+
+
+def module(body):
+    ports = "input clk, input [99:0] a, output [99:0] y"
+    return design_of("t", {"t.v": f"module t({ports});\n{body}\nendmodule\n"})
+
+
+@pytest.fixture(params=["cxxrtl", "icarus"])
+def name(request, need):
+    if request.param == "icarus":
+        need("iverilog")
+    return request.param
+
+
+def test_a_bench_gets_its_words_and_logs_the_right_ones(name):
+    design = design_of("shuffle", {"shuffle.sv": SHUFFLE}, parameters={"STEP": 7})
+    assert outputs(name, design, WORDS)[0] == list(map(shuffled, WORDS))
+
+
+def test_a_three_state_bus_carries_the_driver_that_is_on(name):
+    design = module("""
+        assign y[7:0] = a[99:98] == 0 ? a[7:0] : 8'bz;
+        assign y[7:0] = a[99:98] != 1 ? 8'bz : a[15:8];
+        assign y[3:0] = a[99] ? a[19:16] : 4'bz;
+        assign y[7:4] = a[99] ? a[23:20] : 4'bz;
+        assign y[99:8] = 0;
+    """)
+    assert outputs(name, design, WORDS)[0] == [w >> 8 * min(w >> 98, 2) & 255 for w in WORDS]
