@@ -27,7 +27,7 @@ from xbench.store.results import Results
 DESIGNS = Path(__file__).parent / "gate_designs"
 CIPHER, CIPHER_VARIANT = Path(__file__).parent.parent / "designs" / "ascon", "ascon-128-x1"
 WORDINGS = {"arx": 7, "median": 7, "alu": 3}
-CIPHER_WORDINGS = 4
+CIPHER_EDITS = (0, 3, 4)
 WIDER = {"arx": (36, 3), "median": (32, 1)}
 """A width that costs Fmax, and the number of wordings at it."""
 SEEDS = 5
@@ -53,12 +53,11 @@ def renamed(text: str, chance: random.Random) -> str:
     return text
 
 
-def run(folder: Path, edit: int, seeds: int, *options: str) -> Results:
-    """Each wording gets seeds of its own, so that equal netlists still show placement noise."""
+def run(folder: Path, first_seed: int, *options: str) -> Results:
     stored = Store(folder / "results").current()
-    if not stored or len(stored[0].records) < seeds:
+    if not stored or len(stored[0].records) < SEEDS:
         print(f"building {folder.name}", file=sys.stderr)
-        sample = ["--seeds", str(seeds), "--seed", str(1 + edit * seeds), "--jobs", "1"]
+        sample = ["--seeds", str(SEEDS), "--seed", str(first_seed), "--jobs", "1"]
         command = [sys.executable, "-m", "xbench", "run", "--only", "impl", *sample, *options]
         subprocess.run(command, cwd=folder, check=True, capture_output=True)
     (results,) = Store(folder / "results").current()
@@ -72,22 +71,20 @@ def build(work: Path, name: str, edit: int, width: int | None = None) -> Results
     parameters = f"parameters = {{ W = {width} }}\n" if width else ""
     manifest = f'name = "{name}"\ntop = "top"\nsources = ["top.v"]\n{parameters}'
     (folder / "design.toml").write_text(manifest)
-    return run(folder, edit, SEEDS)
+    # Seeds of its own, so that wordings with equal netlists still show placement noise.
+    return run(folder, 1 + edit * SEEDS)
 
 
 def build_cipher(work: Path, edit: int) -> Results:
-    """A bundled core, with comments strewn in and from edit 3 on its inner signals renamed.
-
-    It is slow to place, so it gets one seed.
-    """
+    """A bundled core. An edit strews in comments and renames its inner signals."""
     folder, chance = work / f"cipher-{edit}", random.Random(edit)
     if not folder.exists():
         shutil.copytree(CIPHER, folder)
         for file in sorted(folder.glob("rtl/*.v")) if edit else ():
             parts = file.read_text().split("\n\n")
             text = "".join(f"{part}\n" + "// A remark.\n" * chance.randrange(40) for part in parts)
-            file.write_text(renamed(text, chance) if edit >= 3 else text)
-    return run(folder, edit, 1, "--variant", CIPHER_VARIANT)
+            file.write_text(renamed(text, chance))
+    return run(folder, 1 + edit, "--variant", CIPHER_VARIANT)
 
 
 def figures(versions: Iterable[Results], metric: str) -> list[float]:
@@ -136,13 +133,17 @@ def describe(same: dict[str, list[Results]]) -> str:
 
 
 def measure(work: Path) -> None:
-    cipher = [build_cipher(work, edit) for edit in range(CIPHER_WORDINGS)]
     same = {
         name: [build(work, name, edit) for edit in range(count)] for name, count in WORDINGS.items()
     }
+    same[CIPHER_VARIANT] = [build_cipher(work, edit) for edit in CIPHER_EDITS]
     pairs = [pair for versions in same.values() for pair in permutations(versions, 2)]
     scaled = [(base, slowed(head, 0.9)) for base, head in pairs]
     cases = {"false alarms": (pairs, ""), "caught: every Fmax 10% lower": (scaled, "fmax_mhz")}
+    cases[f"false alarms: {CIPHER_VARIANT} alone"] = (
+        list(permutations(same[CIPHER_VARIANT], 2)),
+        "",
+    )
     for name, (width, count) in WIDER.items():
         wider = [build(work, name, edit, width) for edit in range(count)]
         before, after = (geometric_mean(figures(each, "fmax_mhz")) for each in (same[name], wider))
@@ -153,12 +154,9 @@ def measure(work: Path) -> None:
         [label, *(share(alarms(chosen, seeds, metric)) for seeds in counts)]
         for label, (chosen, metric) in cases.items()
     ]
-    lines.insert(
-        1, [f"false alarms: {CIPHER_VARIANT}", share(alarms(permutations(cipher, 2), 1)), "", ""]
-    )
     headings = ["seeds on each side", *map(str, counts)]
     print(
-        describe(same | {CIPHER_VARIANT: cipher}),
+        describe(same),
         aligned(headings, lines, [False, True, True, True]),
         sep="\n\n",
     )

@@ -1,6 +1,6 @@
-"""Measures `xbench report` on made-up stores of 1,000 and 10,000 variants.
+"""Measures `xbench report` on made-up stores of 100 and 1,000 variants.
 
-    python benchmarks/report_scale.py [--work DIR]
+    python benchmarks/report_scale.py [--work DIR] [--sizes N ...]
 
 Each variant has a simulation with every workload and size, and is built on two devices.
 """
@@ -21,7 +21,7 @@ from xbench.model.report import Citation, Figure
 from xbench.report.formats.text import aligned
 from xbench.store.files import Store
 
-SIZES = (1_000, 10_000)
+SIZES = (100, 1_000)
 ALGORITHMS = 25
 DEVICES = ("one", "two")
 COMMANDS = {

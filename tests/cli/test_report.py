@@ -73,6 +73,12 @@ def test_plots_are_repeatable_and_old_ones_are_removed(xbench, store, tmp_path):
     assert [path.name for path in (store / "report").glob("*.png")] == ["mine.png"]
 
 
+def test_a_store_with_nothing_to_plot_still_gets_its_page(xbench, tmp_path):
+    save(tmp_path / "results", [simulated("a"), built("no-clock", None)])
+    xbench("report", "--plots")
+    assert "nothing to plot" in (tmp_path / "results" / "report" / "index.html").read_text()
+
+
 def test_another_page_is_not_overwritten(xbench, store, tmp_path):
     (tmp_path / "index.html").write_text("mine")
     assert "would be lost" in xbench("report", "--plots", "--out", ".", code=2).stderr

@@ -111,6 +111,11 @@ def test_with_one_seed_plain_limits_apply_and_it_says_so(head, expected):
     assert "Too few seeds" in notes(built("a"), built("a", **head))
 
 
+def test_a_loss_of_fmax_alone_is_said_to_be_open_to_synthesis_noise():
+    assert "renamed signal" in notes(built("a"), built("a", 80))
+    assert "renamed signal" not in notes(built("a"), built("a", 80, 2000))
+
+
 def test_limits_can_be_set():
     assert verdicts(built("a"), built("a", 99), fmax_percent=0.5) == {"fmax_mhz": "regression"}
     assert verdicts(built("a"), built("a", luts=1100), area_percent=20) == {"luts": "tolerated"}

@@ -42,6 +42,16 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    # Records and rows hold no cycles, and searching them for some takes a third of the time.
+    gc.disable()
+    try:
+        return _report(args)
+    finally:
+        gc.unfreeze()
+        gc.enable()
+
+
+def _report(args: Namespace) -> int:
     from ..report.formats import render
     from ..report.tables import table_kind, table_kinds
 
@@ -50,8 +60,6 @@ def run(args: Namespace) -> int:
         print("\n".join(f"{name:<{width}}  {each.summary}" for name, each in table_kinds().items()))
         return 0
     _check(args)
-    # Records and rows hold no cycles, and searching them for some takes a third of the time.
-    gc.disable()
     names = list(table_kinds()) if "all" in args.table else args.table or DEFAULT_TABLES
     kinds = [table_kind(name) for name in names]
     store = open_store(args)
@@ -108,8 +116,8 @@ def _publish(args: Namespace, view: "View", store: "Store") -> None:
 
     from ..report.folder import write_report
 
+    # Figures do hold cycles.
     gc.freeze()
-    gc.set_threshold(20_000)
     gc.enable()
     folder = args.out or store.folder / "report"
     written = write_report(view, folder, args.plot_format)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..metrics.spread import values_of
+from ..metrics.spread import seed_siblings, values_of
 from ..metrics.study import Study, describe_versions
 from ..model.record import Record
 from ..report.wording import excess, listed
@@ -13,6 +13,11 @@ from .energy import compare_energy
 from .figures import FMAX, compare_figures, like_samples
 from .limits import Limits
 from .noise import chance_factor
+
+_SYNTHESIS_NOISE = (
+    "Only Fmax fell. Seeds vary the placement and not the synthesis, whose result can move "
+    "with a renamed signal; 'xbench explain' shows the critical path."
+)
 
 
 class _Notes:
@@ -83,8 +88,20 @@ def _compare_pair(base: Results, head: Results, limits: Limits, notes: _Notes) -
     before, after = samples or ([old], [new])
     if rule := _plain_rule(before, after, limits):
         notes.add(rule, new)
-    yield from compare_figures(before, after, limits)
+    figures = list(compare_figures(before, after, limits))
+    if [each.metric for each in figures if each.fails] == [FMAX] and _one_netlist(base, head):
+        notes.add(_SYNTHESIS_NOISE, new)
+    yield from figures
     yield from compare_energy(before, after, limits)
+
+
+def _one_netlist(*sides: Results) -> bool:
+    """Each side was built here, and its seeds all have the same area."""
+    best = [side.best for side in sides]
+    return all(
+        record.trial and len(set(values_of(seed_siblings(side, record), record.area_metric))) == 1
+        for side, record in zip(sides, best, strict=True)
+    )
 
 
 def _plain_rule(base: list[Record], head: list[Record], limits: Limits) -> str | None:
