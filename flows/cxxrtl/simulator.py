@@ -10,6 +10,7 @@ from xbench.api import (
     Bench,
     Blob,
     DesignFailure,
+    InputError,
     Plan,
     PowerUp,
     Recording,
@@ -33,6 +34,7 @@ _TEMPLATES = Templates(__file__, mangled=lambda name: "p_" + name.replace("_", "
 _PROGRAM = "simulation"
 _STATE = re.compile(r"^\t(?:wire|memory)<\d+> (\w+)", re.MULTILINE)
 """The model's members that hold state. Those that are ports have a comment in front."""
+_CLOCK = re.compile(r"^\tbool (?:pos|neg)edge_(\w+)\(\) const", re.MULTILINE)
 _UNSETTLED = 4
 """The program's exit code for logic that oscillates."""
 
@@ -91,7 +93,9 @@ class Cxxrtl(Simulator):
                 diagnose=frontend.diagnose,
             )
         )
-        members = _STATE.findall(model.output("model.cpp").text())
+        code = model.output("model.cpp").text()
+        _refuse_derived_clocks(code)
+        members = _STATE.findall(code)
         shell = _TEMPLATES.render(
             "shell.cpp.j2",
             bench=bench,
@@ -117,6 +121,17 @@ class Cxxrtl(Simulator):
 
 
 SIMULATOR = Cxxrtl()
+
+
+def _refuse_derived_clocks(model: str) -> None:
+    """CXXRTL misses their edges or sees them late, which changes outputs and cycle counts."""
+    if derived := sorted(set(map(_hdl_name, _CLOCK.findall(model))) - {"clock"}):
+        name = derived[0].removeprefix("core.")
+        which = f" ({name})" if "$" not in name else ""
+        raise InputError(
+            f"the design has a gated or derived clock{which}, which CXXRTL cannot simulate. "
+            'Pass --simulator icarus, or set harness.simulator = "icarus".'
+        )
 
 
 def _hdl_name(member: str) -> str:

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from support.plans import design_of, drive
-from xbench.api import Bench, Blob, load_plugin
+from xbench.api import Bench, Blob, InputError, load_plugin
 
 BENCH = """
 module xbench_bench (
@@ -78,3 +78,12 @@ def test_a_three_state_bus_carries_the_driver_that_is_on(name):
         assign y[99:8] = 0;
     """)
     assert outputs(name, design, WORDS)[0] == [w >> 8 * min(w >> 98, 2) & 255 for w in WORDS]
+
+
+@pytest.mark.parametrize(
+    "clock", ["wire slow = clk & !a[99];", "reg slow = 0; always @(posedge clk) slow <= !slow;"]
+)
+def test_cxxrtl_refuses_a_gated_or_derived_clock(clock):
+    design = module(f"{clock} reg [99:0] q = 0; always @(posedge slow) q <= a; assign y = q;")
+    with pytest.raises(InputError, match=r"derived clock \(slow\).*--simulator icarus"):
+        outputs("cxxrtl", design, WORDS)
