@@ -87,3 +87,17 @@ def test_cxxrtl_refuses_a_gated_or_derived_clock(clock):
     design = module(f"{clock} reg [99:0] q = 0; always @(posedge slow) q <= a; assign y = q;")
     with pytest.raises(InputError, match=r"derived clock \(slow\).*--simulator icarus"):
         outputs("cxxrtl", design, WORDS)
+
+
+def test_initial_values_hold_from_every_power_up(name):
+    design = module("""
+        reg [7:0] declared = 8'h12, assigned, with_reset = 8'h56, halves = 8'h78, cells [0:1];
+        initial {assigned, cells[0], cells[1]} = 24'h349abc;
+        always @(posedge clk) if (a[9]) {declared, assigned, halves[3:0], cells[a[0]]} <= a[99:72];
+        always @(posedge clk) if (a[8]) halves[7:4] <= a[99:96];
+        always @(posedge clk or posedge a[7]) if (a[7]) with_reset <= 0; else if (a[9])
+            with_reset <= a[99:92];
+        assign y = {declared, assigned, with_reset, halves, cells[a[0]]};
+    """)
+    for words in outputs(name, design, [0, 1]):
+        assert words == [0x123456789A, 0x12345678BC]
