@@ -10,8 +10,8 @@ from .area import TOO_BIG
 
 MESSAGES = Messages(
     tool="Diamond",
-    # With an unread memory file, Synplify only warns (CG371), and prunes the memory.
-    error=r"^\s*(ERROR - |@E:|<postMsg .*type=\"Error\"|@W: ?CG371)",
+    # With an unread memory file, Synplify (CG371) and LSE (VERI-1012) may only warn.
+    error=r"^\s*(ERROR - |@E:|<postMsg .*type=\"Error\"|@W: ?CG371|WARNING - .*VERI-1012)",
     warning=r"^\s*(WARNING - |@W:)",
     no_licence=(
         r"(?i)licen[sc]e checkout failed|(flexnet licensing|flexlm) error"
@@ -33,6 +33,7 @@ MESSAGES = Messages(
         (r'mid="(52101268|51001122)"|ERROR - par: .*placement is unsuccessful', "does-not-fit"),
         (r"ERROR - par: ", "unrouted"),
         (r"^src/|@[EW]: ?[A-Z]{2}\d+|ERROR - (synthesis|map|ngdbuild): ", "compile-error"),
+        (r"VERI-1012", "compile-error"),
     ),
 )
 

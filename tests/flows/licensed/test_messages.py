@@ -25,6 +25,7 @@ def status_of(messages, line):
     [
         (QUARTUS, "Critical Warning (127003): Can't find Memory Initialization File rom.mif"),
         (DIAMOND, '@W: CG371 :"/a/rom.v":6:2:6:9|Cannot find data file a.hex for task $readmemh'),
+        (DIAMOND, "WARNING - synthesis: rom.v(6): cannot open file a.hex. VERI-1012"),
     ],
 )
 def test_a_memory_that_lost_its_contents_is_a_failure(messages, line):
