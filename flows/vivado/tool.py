@@ -8,7 +8,7 @@ from ..licensed.messages import Messages
 MESSAGES = Messages(
     tool="Vivado",
     # An unread memory file, a lost parameter, and several drivers on a net are only warnings.
-    error=r"^ERROR: |^(CRITICAL )?WARNING: \[Synth 8-(4445|3301|3352|6859)\]",
+    error=r"^ERROR: |^(CRITICAL )?WARNING: \[Synth 8-(4445|3301|3819|3352|6859)\]",
     warning=r"^CRITICAL WARNING: |^WARNING: \[Synth ",
     no_licence=r"\[Common 17-345\]|^ERROR: \[(Common|Coretcl|Vivado) .*\b[Ll]icense\b",
     licence_fix="Set XILINXD_LICENSE_FILE, or choose a part that the free edition covers.",

@@ -9,6 +9,7 @@ from support.stand_ins import COUNTER
 from xbench.api import Blob, Failure
 from xbench_flows.diamond.tool import MESSAGES as DIAMOND
 from xbench_flows.quartus.tool import MESSAGES as QUARTUS
+from xbench_flows.vivado.tool import MESSAGES as VIVADO
 
 
 def status_of(messages, line):
@@ -46,3 +47,8 @@ def test_a_memory_that_lost_its_contents_is_a_failure(messages, line):
 )
 def test_diamonds_errors(line, status):
     assert status_of(DIAMOND, line) == status
+
+
+def test_a_generic_that_vivado_ignores_is_a_failure():
+    line = "WARNING: [Synth 8-3819] Generic 'N' not present in instantiated entity will be ignored"
+    assert status_of(VIVADO, line) == "compile-error"
