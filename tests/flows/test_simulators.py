@@ -1,6 +1,7 @@
 """Both simulators behind the one contract, on a bench with no harness."""
 
 import random
+from itertools import combinations
 
 import pytest
 
@@ -101,3 +102,25 @@ def test_initial_values_hold_from_every_power_up(name):
     """)
     for words in outputs(name, design, [0, 1]):
         assert words == [0x123456789A, 0x12345678BC]
+
+
+def test_slices_and_concatenations_are_right_at_every_chunk_boundary(name):
+    spans = list(combinations((0, 1, 31, 32, 33, 64, 65, 96, 100), 2))
+    # Each span moves to the top, behind it come the bits below it, and then those above it.
+    moves = (
+        ", ".join(f"a[{end - 1}:{start}]" for start, end in parts if start < end)
+        for parts in (((low, high), (0, low), (high, 100)) for low, high in spans)
+    )
+    design = module(
+        "reg [7:0] turn = 0; reg [99:0] moved; assign y = moved;\n"
+        "always @(posedge clk) turn <= turn + 1;\n"
+        "always @* case (turn)\n"
+        + "".join(f"{turn}: moved = {{{move}}};\n" for turn, move in enumerate(moves))
+        + "default: moved = 0; endcase"
+    )
+    expected = []
+    for word, (low, high) in zip(WORDS, spans, strict=False):
+        bits = f"{word:0100b}"
+        above, span, below = bits[: 100 - high], bits[100 - high : 100 - low], bits[100 - low :]
+        expected.append(int(span + below + above, 2))
+    assert outputs(name, design, WORDS[: len(spans)])[0] == expected
