@@ -69,6 +69,14 @@ CASES = (
         no_dsp=True,
     ),
     Case(
+        "ascon",
+        "xbench_designs",
+        ("ascon/rtl/*.v",),
+        "LWC",
+        tuned_on=False,
+        parameters={"ALGORITHM": "Ascon-128", "ROUNDS_PER_CYCLE": 1},
+    ),
+    Case(
         "picorv32",
         "pythondata_cpu_picorv32",
         ("verilog/picorv32.v",),
@@ -83,13 +91,5 @@ CASES = (
         ("verilog/VexRiscv_Min.v",),
         "VexRiscv",
         tuned_on=True,
-    ),
-    Case(
-        "ascon",
-        "xbench_designs",
-        ("ascon/rtl/*.v",),
-        "LWC",
-        tuned_on=False,
-        parameters={"ALGORITHM": "Ascon-128", "ROUNDS_PER_CYCLE": 1},
     ),
 )
