@@ -1,4 +1,4 @@
-"""Which series a VHDL design's records go to. The plugins here start no tool."""
+"""The series and the order of a runner's jobs. The plugins here start no tool."""
 
 import asyncio
 
@@ -36,12 +36,17 @@ class Flow(api.Flow):
 
 
 @pytest.fixture
-def shown(tmp_path, monkeypatch):
-    """Runs one trial, and returns the results that a report would show."""
+def plugins(monkeypatch):
     plugins = {"flows": Flow(), "harnesses": Harness()}
     for module in (runner, memo):
         monkeypatch.setattr(module, "load_plugin", lambda group, _=None: plugins[group])
     monkeypatch.setattr(memo, "_code_stamp", lambda _: "")
+    return plugins
+
+
+@pytest.fixture
+def shown(tmp_path, plugins):
+    """Runs one trial, and returns the results that a report would show."""
     store = Store(tmp_path / "results")
 
     async def run(right=True, seed=1, converter="5"):
@@ -76,3 +81,24 @@ def test_another_converter_starts_a_new_series_on_the_same_platform(shown):
     shown(seed=2, converter="5")
     (record,) = shown(converter="6").records
     assert (record.trial.seed, record.versions) == (1, {})
+
+
+def test_a_study_is_ranked_variant_by_variant(tmp_path, plugins):
+    design = design_of("top", {"top.v": ""})
+    job = api.FlowJob(design=design, target=api.Target(name="t", flow="f", device="d"))
+    simulation = api.HarnessJob(design=design, settings=Vectors(right=True))
+    parts = {"design": design, "builds": (), "harness": "h", "simulation": simulation}
+    variants = [Variant(name=name, about=About(algorithm="A"), **parts) for name in "ab"]
+    ranks = {}
+
+    def finished(_record, _pointer, trace):
+        ranks[trace.label] = trace.rank
+
+    async def run():
+        async with Engine(api.Cache(tmp_path / "cache"), jobs=1) as engine:
+            jobs = runner.Runner(engine, Store(tmp_path / "results"), finished)
+            pairs = [(jobs.simulate(each), jobs.implement(each, job)) for each in variants]
+            await asyncio.gather(*pairs[0], *pairs[1])
+
+    asyncio.run(run())
+    assert sorted(ranks, key=ranks.get) == ["a sim", "a t", "b sim", "b t"]

@@ -39,7 +39,9 @@ class Runner:
 
     async def simulate(self, variant: Variant) -> Record:
         """Verify and time a variant that has a harness. It happens once, however often asked."""
-        return await self._simulations.join(variant.name, lambda: self._simulate(variant))
+        # Made here, not in the shared task, so that it ranks with the variant's other jobs.
+        trace = trace_for(variant, SIMULATION)
+        return await self._simulations.join(variant.name, lambda: self._simulate(variant, trace))
 
     async def implement(self, variant: Variant, job: FlowJob, trace: Trace | None = None) -> Record:
         flow: Flow = load_plugin("flows", job.target.flow)
@@ -83,11 +85,10 @@ class Runner:
         found = {tool.name: await self.engine.installed(tool) for tool in tools}
         return {name: each.version or "" for name, each in found.items()} | flow.data_versions(job)
 
-    async def _simulate(self, variant: Variant) -> Record:
+    async def _simulate(self, variant: Variant, trace: Trace) -> Record:
         harness: Harness = load_plugin("harnesses", variant.harness)
         job = variant.simulation
         assert job is not None
-        trace = trace_for(variant, SIMULATION)
         outcome = await self._outcome(harness, job, lambda: harness.plan(job), trace)
         fields = self._common(variant, outcome, trace, ())
         found = [fields[name] for name in ("timings", "notes", "verified", "fault")]
