@@ -1,7 +1,9 @@
 """Picks the command, and turns every error into one message and an exit code."""
 
 import argparse
+import atexit
 import errno
+import gc
 import signal
 import sys
 from collections.abc import Sequence
@@ -41,7 +43,7 @@ class Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     if argv is None:
-        sys.stdout, sys.stderr = outliving_reader(sys.stdout), outliving_reader(sys.stderr)
+        _take_over_process()
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
@@ -63,6 +65,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         failure = internal_error(fault)
         error(failure.cause)
         return failure.exit_code
+
+
+def _take_over_process() -> None:
+    sys.stdout, sys.stderr = outliving_reader(sys.stdout), outliving_reader(sys.stderr)
+    # Imports make many lasting objects; looking through them for garbage slows every short run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
 
 def _dispatch(argv: list[str]) -> int:
