@@ -9,7 +9,9 @@ from xbench.api import InputError, Timing, unknown
 WORKLOADS = ("pt", "ad", "ad+pt", "ct", "ad+ct", "hash")
 
 # A simulator may put its own words first, as GHDL does before a `report`.
-_LINE = re.compile(r"(?:^|[\s:])XBENCH:?[ \t]+(PASS|FAIL|CYCLES)(?:ED)?\b(.*)", re.I | re.M)
+_LINE = re.compile(r"(?:^|[\s:])XBENCH:?[ \t]+(PASS|CYCLES)(?:ED)?\b(.*)", re.I | re.M)
+# Read more loosely: a failure that went unseen would let a later PASS stand.
+_FAILURE = re.compile(r"(?<![A-Z])XBENCH[ \t:_-]+FAIL(?:ED|URE|S)?\b(.*)", re.I)
 _FIELD = re.compile(r"(\w+)\s*=\s*([^\s,=]+)[\s,]*")
 _FIELDS = ("workload", "size", "cycles", "block_bits", "key")
 _FORM = "XBENCH CYCLES workload=pt size=16 cycles=65"
@@ -32,9 +34,10 @@ class Transcript:
     @classmethod
     def of(cls, log: str) -> "Transcript":
         lines = [(word.upper(), rest.strip(" \t:")) for word, rest in _LINE.findall(log)]
+        failure = _FAILURE.search(log)
         return cls(
             passed=any(word == "PASS" for word, _ in lines),
-            failure=next((rest for word, rest in lines if word == "FAIL"), None),
+            failure=failure[1].strip(" \t:") if failure else None,
             counts=tuple(rest for word, rest in lines if word == "CYCLES"),
         )
 

@@ -103,6 +103,14 @@ def test_lines_are_read_behind_a_simulator_s_prefix_and_repeats_give_a_range():
 
 
 @pytest.mark.parametrize(
+    "line",
+    ["....XBENCH FAIL tag", "[tb]XBENCH FAIL tag", "XBENCH FAILURE: tag", "XBENCH_FAIL tag"],
+)
+def test_a_failure_outweighs_a_pass_however_it_is_worded(line):
+    assert Transcript.of(f"{line}\nXBENCH PASS\n").failure == "tag"
+
+
+@pytest.mark.parametrize(
     ("fields", "error"),
     [
         ("workload=pt size=16", "cycles is missing"),
