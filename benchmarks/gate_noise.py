@@ -92,15 +92,20 @@ def figures(versions: Iterable[Results], metric: str) -> list[float]:
 
 
 def slowed(results: Results, factor: float) -> Results:
-    """The same seeds, each with its Fmax scaled: an exact loss under real noise."""
+    """The same seeds, each with its Fmax scaled: an exact loss, as if by another logic."""
     records = []
     for record in results.records:
         fmax = record.metrics["fmax_mhz"]
         metrics = record.metrics | {
             "fmax_mhz": fmax.model_copy(update={"value": fmax.value * factor})
         }
-        records.append(record.model_copy(update={"metrics": metrics}))
+        records.append(record.model_copy(update={"metrics": metrics, "details": {}}))
     return Results(results.pointer, tuple(records))
+
+
+def anonymous(results: Results) -> Results:
+    """Without its logic fingerprint, so that only limits and seeds can excuse a move."""
+    return slowed(results, 1)
 
 
 def alarms(pairs: Iterable[tuple[Results, Results]], seeds: int, metric: str = "") -> list[bool]:
@@ -140,10 +145,10 @@ def measure(work: Path) -> None:
     pairs = [pair for versions in same.values() for pair in permutations(versions, 2)]
     scaled = [(base, slowed(head, 0.9)) for base, head in pairs]
     cases = {"false alarms": (pairs, ""), "caught: every Fmax 10% lower": (scaled, "fmax_mhz")}
-    cases[f"false alarms: {CIPHER_VARIANT} alone"] = (
-        list(permutations(same[CIPHER_VARIANT], 2)),
-        "",
-    )
+    ciphers = list(permutations(same[CIPHER_VARIANT], 2))
+    for label, chosen in (("all", pairs), (CIPHER_VARIANT, ciphers)):
+        blind = [(base, anonymous(head)) for base, head in chosen]
+        cases[f"false alarms without the fingerprint: {label}"] = (blind, "")
     for name, (width, count) in WIDER.items():
         wider = [build(work, name, edit, width) for edit in range(count)]
         before, after = (geometric_mean(figures(each, "fmax_mhz")) for each in (same[name], wider))

@@ -15,7 +15,7 @@ from .model.design import Design, Expression, ParameterValue, Source
 from .model.elaboration import Elaboration, Elaborator, Port, elaborate
 from .model.flow import STOCK, Flow, FlowJob, Target, Trial
 from .model.harness import STANDARD_SIZES, Harness, HarnessJob
-from .model.outcome import Basis, Fault, Outcome, Timing
+from .model.outcome import LOGIC, Basis, Fault, Outcome, Timing
 from .model.parser import Parser, Reading, agreed, at_most_one, cut_short, different_runs, known
 from .model.plan import Plan, attempt, installed, run, together
 from .model.record import Goal, Record
@@ -41,6 +41,7 @@ from .text import (
 from .units import parse_duration
 
 __all__ = [
+    "LOGIC",
     "MAX_FILE_BYTES",
     "STANDARD_SIZES",
     "STOCK",

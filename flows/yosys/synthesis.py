@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from xbench.api import (
+    LOGIC,
     Blob,
     Design,
     DesignFailure,
@@ -18,6 +19,7 @@ from xbench.api import (
     Step,
     StepResult,
     Templates,
+    fingerprint,
     run,
 )
 
@@ -25,6 +27,7 @@ from . import problems, stat
 from .cells import Cells
 from .elaborate import read_design
 from .frontend import Frontend
+from .logic import logic_of
 from .module_area import area_per_module
 from .netlist import Netlist, load_netlist
 from .tool import YOSYS
@@ -72,6 +75,7 @@ class Synthesis:
     result: StepResult
     statistics: stat.Statistics
     metrics: dict[str, Figure]
+    logic: str | None
 
     @property
     def netlist(self) -> Netlist:
@@ -106,6 +110,7 @@ class Synthesis:
             "cells": self.statistics.counts,
             "synthesis warnings": warnings.splitlines() or "none",
             "reader": self.frontend.reader,
+            LOGIC: self.logic,
         }
         return Outcome(
             metrics={**self.metrics, **(metrics or {})},
@@ -205,4 +210,7 @@ def synthesize(
                 f"the design instantiates {_RESOURCES[metric]}, which `{option}` forbids.",
                 stage=result.name,
             )
-    return Synthesis(frontend, cells, result, statistics, metrics)
+    logic = yield from logic_of(frontend)
+    return Synthesis(
+        frontend, cells, result, statistics, metrics, logic and fingerprint(logic, options)[:16]
+    )

@@ -1,5 +1,6 @@
 import json
 import random
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
@@ -18,7 +19,7 @@ from xbench.gate.comparison import compare
 from xbench.gate.limits import Limits
 from xbench.gate.noise import student_quantile
 from xbench.gate.output import FORMATS
-from xbench.model.outcome import Timing
+from xbench.model.outcome import LOGIC, Timing
 
 
 def verdicts(base, head, **limits):
@@ -112,7 +113,7 @@ def test_with_one_seed_plain_limits_apply_and_it_says_so(head, expected):
 
 
 def test_a_loss_of_fmax_alone_is_said_to_be_open_to_synthesis_noise():
-    assert "renamed signal" in notes(built("a"), built("a", 80))
+    assert "with any edit" in notes(built("a"), built("a", 80))
     assert "renamed signal" not in notes(built("a"), built("a", 80, 2000))
 
 
@@ -192,3 +193,23 @@ def test_every_format_reports_the_same_failures():
     failed = {case.get("classname") for case in suite.findall("testcase[failure]")}
     assert failed == {f"{name}.small" for name in HOSTILE_NAMES}
     assert int(suite.get("tests")) == len(suite.findall("testcase"))
+
+
+@pytest.mark.parametrize(
+    ("head", "verdict"),
+    [
+        ({}, "tolerated"),
+        ({"details": {LOGIC: "other"}}, "regression"),
+        ({"details": {}}, "regression"),
+        ({"digest": "before"}, "regression"),
+        ({"versions": {"tool": "another"}}, "regression"),
+    ],
+)
+def test_a_loss_is_chance_only_where_an_edit_left_logic_and_tools_alone(head, verdict):
+    def side(mhz, **fields):
+        results = built("a", mhz)
+        same = {"details": {LOGIC: "one"}, **fields}
+        return replace(results, records=tuple(r.model_copy(update=same) for r in results.records))
+
+    changed = verdicts(side(100, digest="before"), side(85, **{"digest": "after", **head}))
+    assert changed == {"fmax_mhz": verdict}

@@ -1,9 +1,11 @@
 """Pairs the results of two stores, and says what a reader must know of the comparison."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from ..metrics.spread import seed_siblings, values_of
 from ..metrics.study import Study, describe_versions
+from ..model.outcome import LOGIC
 from ..model.record import Record
 from ..report.wording import excess, listed
 from ..store.results import Results
@@ -16,8 +18,9 @@ from .noise import chance_factor
 
 _SYNTHESIS_NOISE = (
     "Only Fmax fell. Seeds vary the placement and not the synthesis, whose result can move "
-    "with a renamed signal; 'xbench explain' shows the critical path."
+    "with any edit; 'xbench explain' shows the critical path."
 )
+_REWORDED = "The sources changed but their logic did not, so any move in area or Fmax is chance."
 
 
 class _Notes:
@@ -86,13 +89,33 @@ def _compare_pair(base: Results, head: Results, limits: Limits, notes: _Notes) -
     if samples is None:
         notes.add("The two sides share no settings, so their best trials are compared.", new)
     before, after = samples or ([old], [new])
-    if rule := _plain_rule(before, after, limits):
-        notes.add(rule, new)
     figures = list(compare_figures(before, after, limits))
+    if samples and _only_reworded(before[0], after[0]):
+        figures = [_by_chance(each, new.area_metric) for each in figures]
+        notes.add(_REWORDED, new)
+    elif rule := _plain_rule(before, after, limits):
+        notes.add(rule, new)
     if [each.metric for each in figures if each.fails] == [FMAX] and _one_netlist(base, head):
         notes.add(_SYNTHESIS_NOISE, new)
     yield from figures
     yield from compare_energy(before, after, limits)
+
+
+def _only_reworded(old: Record, new: Record) -> bool:
+    logic = old.details.get(LOGIC)
+    same_build = logic is not None and (logic, old.versions) == (
+        new.details.get(LOGIC),
+        new.versions,
+    )
+    return same_build and old.digest != new.digest
+
+
+def _by_chance(change: Change, area_metric: str) -> Change:
+    if change.percent and change.metric in (FMAX, area_metric, "luts", "ffs"):
+        return replace(
+            change, verdict="tolerated", rule="noise", allowed_percent=None, detail="same logic"
+        )
+    return change
 
 
 def _one_netlist(*sides: Results) -> bool:

@@ -11,6 +11,10 @@ from .report import Figure
 
 Basis = Literal["routed", "estimate", "imported"]
 
+LOGIC = "logic fingerprint"
+"""A key of `details`. Its value is equal only for one circuit, however worded, with one set of
+options; the gate then takes a move in area or Fmax for chance."""
+
 
 class Timing(Frozen):
     """Measured cycles for one message, or per block of a long one.

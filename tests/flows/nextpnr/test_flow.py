@@ -137,18 +137,18 @@ def with_include(text, **fields):
         (with_include("`define N 4\n"), {"trial": Trial(seed=2)}, {"route"}),
         (with_include("`define N 4\n"), {"device": "iCE40HX1K-TQ144"}, {"route"}),
         (with_include("`define N 4\n"), {"no_bram": True}, {"synthesize"}),
-        (with_include("`define N 4\n// a remark\n"), {}, {"elaborate", "synthesize"}),
-        (with_include("`define N 5\n"), {}, {"elaborate", "synthesize", "route"}),
+        (with_include("`define N 4\n// a remark\n"), {}, {"elaborate", "synthesize", "logic"}),
+        (with_include("`define N 5\n"), {}, {"elaborate", "synthesize", "logic", "route"}),
         (
             with_include("`define N 4\n", parameters={"N": 6}),
             {},
-            {"elaborate", "synthesize", "route"},
+            {"elaborate", "synthesize", "logic", "route"},
         ),
     ],
 )
 def test_a_change_reruns_only_the_steps_that_it_touches(design, settings, rerun):
     before, after = step_keys(with_include("`define N 4\n")), step_keys(design, **settings)
-    assert list(after) == ["elaborate", "synthesize", "route"]
+    assert list(after) == ["elaborate", "synthesize", "logic", "route"]
     assert {step for step in after if after[step] != before[step]} == rerun
 
 
