@@ -1,5 +1,5 @@
 from xbench.model.outcome import Timing
-from xbench.model.record import About, Record
+from xbench.model.record import About, Evidence, Record
 from xbench.model.report import Figure
 from xbench.runner.filing import file_record
 from xbench.store.files import Store
@@ -23,3 +23,17 @@ def test_each_corner_explains_its_throughput_with_its_own_clock(xbench, tmp_path
     fast, slow = text.partition("v: t fast")[2].split("v: t slow")
     assert ["pt", "16", "128", "64", "1000"] in [line.split() for line in fast.splitlines()]
     assert ["pt", "16", "128", "64", "6"] in [line.split() for line in slow.splitlines()]
+
+
+def test_only_the_full_form_repeats_inputs_and_lists_outputs(xbench, tmp_path):
+    same = {"tool": "t", "version": "1", "command": "t", "cpu_s": 1, "log": ""}
+    files = {"inputs": {"top.v": "a" * 64}, "outputs": {"net.json": "b" * 64}}
+    steps = [Evidence(step=name, key=name, **same, **files) for name in ("first", "second")]
+    record = Record(
+        kind="implementation", variant="v", target="t", digest="d", series="s", evidence=steps
+    )
+    file_record(Store(tmp_path / "results"), record, About(algorithm="A"))
+    short, full = xbench("explain").stdout, xbench("explain", "--full").stdout
+    assert (short.count("top.v"), short.count("net.json")) == (1, 0)
+    assert "1 of the files above" in short
+    assert (full.count("a" * 64), full.count("b" * 64)) == (2, 2)

@@ -34,7 +34,7 @@ class Explanation:
                 name[:1].upper() + name[1:].replace("_", " "): _detail(value)
                 for name, value in self._record.details.items()
             },
-            "Steps": (line for step in self._record.evidence for line in self._step(step)),
+            "Steps": self._steps(),
         }
         bodies = {title: "\n".join(lines) for title, lines in sections.items()}
         written = [
@@ -101,17 +101,33 @@ class Explanation:
             [row for row in rows if self._subject.figures or row["workload"] == rows[0]["workload"]]
         )
 
-    def _step(self, step: Evidence) -> Iterator[str]:
-        yield f"{step.step}: {step.tool} {step.version}".rstrip() + f", {step.cpu_s:.1f} CPU-s"
-        yield f"  $ {step.command}"
-        for arrow, files in (("in ", step.inputs), ("out", step.outputs)):
-            for name, sha256 in files.items():
-                yield f"  {arrow} sha256:{sha256[: None if self._full else _HASH_DIGITS]}  {name}"
+    def _steps(self) -> Iterator[str]:
+        listed: set[tuple[str, str]] = set()
+        for step in self._record.evidence:
+            yield f"{step.step}: {step.tool} {step.version}".rstrip() + f", {step.cpu_s:.1f} CPU-s"
+            yield f"  $ {step.command}"
+            yield from self._hashes(step, listed)
+            yield from self._files(step)
+            listed.update(step.inputs.items())
+
+    def _hashes(self, step: Evidence, listed: set[tuple[str, str]]) -> Iterator[str]:
+        if self._full:
+            for arrow, files in (("in ", step.inputs), ("out", step.outputs)):
+                yield from (f"  {arrow} sha256:{sha256}  {name}" for name, sha256 in files.items())
+            return
+        new = [file for file in step.inputs.items() if file not in listed]
+        yield from (f"  in  sha256:{sha256[:_HASH_DIGITS]}  {name}" for name, sha256 in new)
+        if repeated := len(step.inputs) - len(new):
+            yield f"  in  {repeated} of the files above"
+
+    def _files(self, step: Evidence) -> Iterator[str]:
         cited = {each.file for figure in self._record.metrics.values() for each in figure.sources}
         kept = {
             name: sha256 for name, sha256 in step.outputs.items() if self._full or name in cited
         }
-        for name, sha256 in {"log": step.log_sha256, **kept}.items():
+        if step.log and (self._full or self._record.fault or f"{step.step}.log" in cited):
+            kept = {"log": step.log_sha256, **kept}
+        for name, sha256 in kept.items():
             if sha256 and self._cache.blob_path(sha256).exists():
                 yield f"  {name} is cached at {self._cache.blob_path(sha256)}"
         if self._full:
