@@ -144,7 +144,7 @@ class Examination:
         """Tries each operation that the given vectors do not show."""
         first = next(iter(self.author.operations))
         claimed = set(self.settings.operations or self.knowledge.claimed or [first])
-        shown = {message.operation for message in given}
+        shown = {message.operation for message in given if self.has_known_answers}
         found = [operation for operation in self.author.operations if operation in shown]
         for operation in (op for op in INSTRUCTIONS if op in self.author.operations):
             example = None if operation in shown else self._example(operation, cases)
@@ -169,7 +169,7 @@ class Examination:
 
     def _learn_sizes(self, example: Message, reply: Reply, cases: Sequence[Case]) -> list[Case]:
         """With nothing known, the core's first answer tells how long its tag or digest is."""
-        if example.outputs is not None:
+        if self.has_known_answers or example.operation == "decrypt":
             return list(cases)
         outputs = split_output(reply.digits, self.rig.wiring.bus_bits)
         case = self.author.layout.case(replace(example, outputs=outputs))

@@ -34,11 +34,10 @@ class Knowledge:
         return {op for op in ("encrypt", "decrypt", "hash") if self.can_verify(op)}
 
     def can_verify(self, operation: Operation) -> bool:
-        is_hash = operation == "hash"
-        return (
-            self.reference.covers(operation)
-            or any(m.accepted and (m.operation == "hash") == is_hash for m in self.messages)
-            or any((known.case.operation == "hash") == is_hash for known in self.from_kat)
+        """It takes a whole answer: a vector with digits left open could pass any core."""
+        return self.reference.covers(operation) or any(
+            (known.case.operation == "hash") == (operation == "hash")
+            for known in self.from_vectors + self.from_kat
         )
 
 

@@ -140,8 +140,8 @@ class Session:
         uncovered = [op for op in operations if not knowledge.reference.covers(op)]
         if not examination.has_known_answers:
             notes.append(
-                "Not verified: there are no vectors and no reference. The cycles are measured, "
-                "but the outputs were checked only for their form and against each other."
+                "Not verified: no vector or reference gives a whole answer. The cycles are "
+                "measured, but the outputs were checked only for their form and against each other."
             )
         elif uncovered:
             notes.append(

@@ -1,5 +1,8 @@
 """What the harness finds in the toy core's faults, and says of what it could not check."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 from support import toy
@@ -119,6 +122,18 @@ def test_an_operation_in_neither_vectors_nor_core_gets_no_rows(mode, lost, encry
     assert "pt" in workloads(outcome)
     assert lost not in workloads(outcome)
     assert "The vectors never" in notes(outcome)
+
+
+def test_vectors_whose_answers_are_all_left_open_verify_nothing(encryptions, tmp_path):
+    for path in Path(encryptions).iterdir():
+        text = path.read_text()
+        if path.name == "do.txt":
+            text = re.sub(r"(?<=DAT = )\w+", lambda digits: "X" * len(digits[0]), text)
+        (tmp_path / path.name).write_text(text)
+    outcome = toy.examine(reference=None, vectors=str(tmp_path), sizes=(16,), stalls=False)
+    assert (outcome.verified, outcome.fault) == (False, None)
+    assert "Not verified" in notes(outcome)
+    assert "forged tags" in checks(outcome)
 
 
 def test_nist_files_alone_become_vectors(tmp_path):
