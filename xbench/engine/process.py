@@ -6,8 +6,8 @@ import select
 import signal
 import subprocess
 import time
-from collections.abc import Mapping, Sequence
-from contextlib import nullcontext, suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from threading import Event
@@ -20,7 +20,8 @@ from .janitor import Janitor
 if TYPE_CHECKING:
     import psutil
 
-_POLL_S = 0.1
+_POLL_S = 0.2
+_TRICKLE_BYTES = 2048
 _MEASURE_S = 1.0
 _GRACE_S = 1.0
 """How long a tool may take to hand back its licence after SIGTERM."""
@@ -77,7 +78,8 @@ def run_process(
     log = _Log()
     try:
         janitor.watch(process.pid)
-        cut_by = _follow(process.pid, pipe.fileno(), log, stop, limits)
+        with _napper(process.pid) as nap:
+            cut_by = _follow(process.pid, pipe.fileno(), log, stop, limits, nap)
     finally:
         unreaped_cpu_s = _end_tree(process.pid)
         _, status, usage = os.wait4(process.pid, 0)
@@ -111,7 +113,9 @@ def _start(
             time.sleep(0.01)
 
 
-def _follow(pid: int, pipe: int, log: _Log, stop: Event, limits: Limits) -> Cut | None:
+def _follow(
+    pid: int, pipe: int, log: _Log, stop: Event, limits: Limits, nap: Callable[[], object]
+) -> Cut | None:
     started = measured = time.monotonic()
     output = select.poll()
     output.register(pipe, select.POLLIN)
@@ -120,9 +124,7 @@ def _follow(pid: int, pipe: int, log: _Log, stop: Event, limits: Limits) -> Cut 
         # Asked before reading, so that the last words of a process are never missed.
         exited = _has_exited(pid)
         chunk = b""
-        if closed:
-            time.sleep(0 if exited else 0.005)
-        elif output.poll(0 if exited else _POLL_S * 1000):
+        if not closed and output.poll(0 if exited else _POLL_S * 1000):
             chunk = os.read(pipe, 2**20)
             closed = not chunk
             log.add(chunk)
@@ -143,9 +145,27 @@ def _follow(pid: int, pipe: int, log: _Log, stop: Event, limits: Limits) -> Cut 
             # An address-space limit would not do: WebAssembly tools reserve far more than they use.
             if limits.memory_bytes and resident_bytes > limits.memory_bytes:
                 return "memory"
-        if chunk and len(chunk) < 4096:
+        if closed or 0 < len(chunk) < _TRICKLE_BYTES:
             # Lets a chatty tool's lines gather, instead of waking up for each.
-            time.sleep(0.02)
+            nap()
+
+
+@contextmanager
+def _napper(pid: int) -> Iterator[Callable[[], object]]:
+    """A pause that ends when the process does; where the system cannot tell us, a short one."""
+    try:
+        handle = os.pidfd_open(pid)
+    except (AttributeError, OSError):
+        handle = None
+    if handle is None:
+        yield lambda: time.sleep(0.01)
+        return
+    ending = select.poll()
+    ending.register(handle, select.POLLIN)
+    try:
+        yield lambda: ending.poll(_POLL_S * 1000)
+    finally:
+        os.close(handle)
 
 
 def _has_exited(pid: int) -> bool:
