@@ -36,7 +36,7 @@ def simulate(root, tmp_path, xbench, need):
         folder = shutil.copytree(root / "designs" / design, tmp_path / "copy")
         if any(folder.glob("rtl/*.vhd")):
             need("GHDL 5", found=has_ghdl())
-        manifest = folder / "design.toml"
+        manifest = folder / ("unrolled.toml" if variant == "ascon-128a-x4" else "design.toml")
         if harness:
             table = tomllib.loads(manifest.read_text())
             table["variants"][suffix]["harness"] = harness
@@ -52,7 +52,7 @@ def simulate(root, tmp_path, xbench, need):
 
 
 def test_every_variant_is_listed_here(root):
-    manifests = [tomllib.loads(path.read_text()) for path in root.glob("designs/*/design.toml")]
+    manifests = [tomllib.loads(path.read_text()) for path in root.glob("designs/*/*.toml")]
     ciphers = [table for table in manifests if table.get("harness", {}).get("kind") == "lwc"]
     names = {f"{table['name']}-{suffix}" for table in ciphers for suffix in table["variants"]}
     assert names == BLOCK_CYCLES.keys()
