@@ -110,6 +110,7 @@ def test_a_core_among_other_tops_with_nist_answers_only(tmp_path):
         "verilog_source/round.v": module("round"),
         "verilog_source/axi.v": module("axi", "round"),
         "data/LWC_AEAD_KAT_128_128.txt": "",
+        "data/ref/LWC_AEAD_KAT_128_128.txt": "",
     }
     table = only_draft(write_tree(tmp_path / "hw", files)).table
     assert (table["name"], table["top"]) == ("hw", "core")

@@ -9,6 +9,7 @@ from typing import Any
 
 from ..errors import InputError
 from ..manifest.schema import Table
+from ..text import read_bytes
 from .nearby import VARIANT_NAME, child, entries, project_root, walk
 from .outline import Unit
 from .project import Project
@@ -99,9 +100,10 @@ def _vectors(root: Path, folder: Path) -> Path | None:
 
 
 def _nist_answers(root: Path) -> list[Path]:
-    """At most one file of each kind: more would be for several algorithms."""
+    """At most one file of each kind, copies aside: more would be for several algorithms."""
     try:
         found = [path for path in walk(root, 3) if _NIST_ANSWERS.fullmatch(path.name)]
+        found = list({read_bytes(path): path for path in reversed(found)}.values())[::-1]
     except InputError:
         return []
     kinds = {path.name[:8].upper() for path in found}
