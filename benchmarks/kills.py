@@ -22,7 +22,8 @@ import psutil
 from xbench.store.files import Store
 
 VARIANTS = 6
-LATEST_KILL_S = 3.0
+LATEST_KILL = 4
+"""In multiples of a cached run's time, so that on any machine most kills hit real work."""
 COUNTER = """\
 module counter #(parameter WIDTH = 8) (input clk, output reg [WIDTH-1:0] count);
   always @(posedge clk) count <= count + 1;
@@ -89,13 +90,16 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         study = Study(Path(scratch, "undisturbed"))
         study.run().communicate()
+        started = time.monotonic()
+        study.run().communicate()
+        latest_s = LATEST_KILL * (time.monotonic() - started)
         expected = study.trials()
         assert len(expected) == 1 + 3 * VARIANTS, expected
         study = Study(Path(scratch, "0"))
         while True:
             process = study.run()
             with suppress(subprocess.TimeoutExpired):
-                process.wait(chance.uniform(0, LATEST_KILL_S) if kills < wanted else None)
+                process.wait(chance.uniform(0, latest_s) if kills < wanted else None)
             process.kill()
             faults += study.check(process.communicate()[1])
             if process.returncode < 0:

@@ -28,8 +28,9 @@ def run(xbench, tmp_path):
 
 
 def stubborn_family(pids):
-    """A tool that ignores SIGTERM, with a child, and a grandchild that does not wait for it."""
-    return f"trap '' TERM; echo $$ >> {pids}; sh -c 'sleep 600 & echo $! >> {pids}; wait' & wait"
+    """A tool that ignores SIGTERM, with a grandchild, and a child that leaves its session."""
+    escaped = f"setsid sh -c 'echo $$ >> {pids}; exec sleep 600' &"
+    return f"{escaped} trap '' TERM; echo $$ >> {pids}; sh -c 'sleep 600 & echo $! >> {pids}; wait' & wait"
 
 
 @pytest.mark.parametrize(
@@ -42,7 +43,7 @@ def test_a_signal_ends_every_child_and_keeps_what_had_finished(tmp_path, number,
     process = start_xbench(
         tmp_path, "run", preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)
     )
-    wait_until(lambda: len(lines_of(pids)) == 2 and statuses(tmp_path))
+    wait_until(lambda: len(lines_of(pids)) == 3 and statuses(tmp_path))
     process.send_signal(number)
     _, errors = process.communicate(timeout=60)
     assert process.returncode == code and "Traceback" not in errors
@@ -52,8 +53,7 @@ def test_a_signal_ends_every_child_and_keeps_what_had_finished(tmp_path, number,
 
 def test_a_time_out_ends_every_child_and_stops_no_other_variant(run, tmp_path):
     pids = tmp_path / "pids"
-    escaped = f"setsid sh -c 'echo $$ >> {pids}; exec sleep 600' &"
-    write_shell_study(tmp_path, f"{escaped} {stubborn_family(pids)}", "true")
+    write_shell_study(tmp_path, stubborn_family(pids), "true")
     done = run("run", "--timeout", "2s", code=3)
     assert "timed out after 2 s" in done.stderr and done.stderr.count("error:") == 1
     assert len(lines_of(pids)) == 3

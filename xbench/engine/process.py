@@ -72,7 +72,7 @@ def run_process(
 ) -> Ended:
     """Nothing that the process started outlives this call."""
     with stdout.open("wb") if stdout else nullcontext() as file:
-        process = _start(argv, folder, env, file)
+        process = _start(argv, folder, {**env, **janitor.mark()}, file)
     pipe = process.stdout or process.stderr
     assert pipe
     log = _Log()

@@ -137,7 +137,7 @@ def test_a_lost_workers_step_runs_again_and_a_lost_scheduler_is_one_message(tmp_
     doomed.kill()
     own_cluster.add_worker("spare")
     wait_until(lambda: "waiting" in lines_of(calls))
-    assert not is_running(first.split()[1])
+    wait_until(lambda: not is_running(first.split()[1]), 20)
     own_cluster.scheduler.kill()
     _, errors = client.communicate(timeout=120)
     assert client.returncode == 3 and "Traceback" not in errors
