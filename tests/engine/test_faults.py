@@ -30,7 +30,8 @@ def run(xbench, tmp_path):
 def stubborn_family(pids):
     """A tool that ignores SIGTERM, with a grandchild, and a child that leaves its session."""
     escaped = f"setsid sh -c 'echo $$ >> {pids}; exec sleep 600' &"
-    return f"{escaped} trap '' TERM; echo $$ >> {pids}; sh -c 'sleep 600 & echo $! >> {pids}; wait' & wait"
+    grandchild = f"sh -c 'sleep 600 & echo $! >> {pids}; wait' &"
+    return f"{escaped} trap '' TERM; echo $$ >> {pids}; {grandchild} wait"
 
 
 @pytest.mark.parametrize(
