@@ -69,17 +69,20 @@ def survival(folder: Path) -> None:
 
 
 def scaling(folder: Path) -> None:
-    run = ("run", ROOT / "designs" / "fir", "--seeds", 4)
-    seconds = []
-    for count in (1, 2):
-        with closing(Cluster(folder / f"cluster{count}")) as cluster:
-            for worker in range(count):
-                cluster.add_worker(str(worker))
-            started = time.perf_counter()
-            finish(start(folder, f"with{count}", *run, "--cluster", cluster.address))
-            seconds.append(time.perf_counter() - started)
-    one, two = seconds
-    print(f"one worker {one:.1f} s, two {two:.1f} s: {one / two:.2f} times (target: 1.8)")
+    """A short run also shows the client's start-up, and a last step that runs alone."""
+    for seeds in (4, 12):
+        one, two = (seconds_with(count, seeds, folder / f"{seeds}-{count}") for count in (1, 2))
+        print(f"{seeds} seeds: one worker {one:.1f} s, two {two:.1f} s: {one / two:.2f} times")
+
+
+def seconds_with(workers: int, seeds: int, folder: Path) -> float:
+    run = ("run", ROOT / "designs" / "fir", "--seeds", seeds)
+    with closing(Cluster(folder / "cluster")) as cluster:
+        for worker in range(workers):
+            cluster.add_worker(str(worker))
+        started = time.perf_counter()
+        finish(start(folder, "results", *run, "--cluster", cluster.address))
+        return time.perf_counter() - started
 
 
 def slots(folder: Path) -> None:
