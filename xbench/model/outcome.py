@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, JsonValue
 
-from ..errors import Failure, XbenchError
+from ..errors import DesignFailure, Failure, XbenchError
 from .base import Frozen
 from .blob import Blob
 from .report import Figure
@@ -39,6 +39,11 @@ class Fault(Frozen):
     cause: str
     log: str = ""
     exit_code: int = 1
+
+    @property
+    def blames_design(self) -> bool:
+        """Rather than the machine or the input."""
+        return self.exit_code == DesignFailure.exit_code
 
     @classmethod
     def of(cls, error: XbenchError) -> Self:

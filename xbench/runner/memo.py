@@ -50,7 +50,7 @@ class JobMemo:
         return entry.outcome
 
     def remember(self, outcome: Outcome, trace: Trace) -> None:
-        settled = outcome.fault is None or outcome.fault.exit_code == 1
+        settled = outcome.fault is None or outcome.fault.blames_design
         if settled and not outcome.attachments and not trace.disturbed:
             entry = _Entry(outcome=outcome, evidence=trace.evidence, versions=trace.versions)
             self._engine.cache.write("jobs", self._key, entry)

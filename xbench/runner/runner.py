@@ -55,7 +55,7 @@ class Runner:
         except XbenchError as error:
             outcome = Outcome(fault=Fault.of(error))
         notes, series = outcome.notes, series_of(job, versions)
-        if outcome.fault and outcome.fault.exit_code == 1:
+        if outcome.fault and outcome.fault.blames_design:
             # The vectors are no part of a series, so their verdict must not outlive them in it.
             series = fingerprint(series, outcome.fault.status)[:16]
         if outcome.fault is None:

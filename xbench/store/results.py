@@ -38,7 +38,7 @@ def latest_by_trial(oldest_first: Iterable[Record]) -> dict[Trial | None, Record
 
 def is_verdict(record: Record) -> bool:
     """It says something about the design, rather than about the machine or the input."""
-    return record.fault is None or record.fault.exit_code == 1
+    return record.fault is None or record.fault.blames_design
 
 
 def merit(record: Record, goal: Goal) -> tuple[float, ...]:
