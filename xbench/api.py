@@ -11,13 +11,15 @@ from .frames import load_table, load_tables
 from .limits import MAX_FILE_BYTES
 from .model.base import Frozen, fingerprint
 from .model.blob import Blob
+from .model.cpu import Cpu, Processor
 from .model.design import Design, Expression, ParameterValue, Source
 from .model.elaboration import Elaboration, Elaborator, Port, elaborate
 from .model.flow import STOCK, Flow, FlowJob, Target, Trial
 from .model.harness import STANDARD_SIZES, Harness, HarnessJob
-from .model.outcome import LOGIC, Basis, Fault, Outcome, Timing
+from .model.outcome import ANSWERS, KERNEL, LOGIC, Basis, Core, Fault, Operation, Outcome, Timing
 from .model.parser import Parser, Reading, agreed, at_most_one, cut_short, different_runs, known
 from .model.plan import Plan, attempt, installed, run, together
+from .model.program import Code, Kernel, Program
 from .model.record import Goal, Record
 from .model.report import Citation, Figure, Report
 from .model.search import History, Observation, Search, SearchJob, SearchSpace, Strategy
@@ -41,6 +43,8 @@ from .text import (
 from .units import parse_duration
 
 __all__ = [
+    "ANSWERS",
+    "KERNEL",
     "LOGIC",
     "MAX_FILE_BYTES",
     "STANDARD_SIZES",
@@ -55,7 +59,10 @@ __all__ = [
     "Call",
     "Citation",
     "ClusterKind",
+    "Code",
     "Completed",
+    "Core",
+    "Cpu",
     "Declaration",
     "Design",
     "DesignFailure",
@@ -76,8 +83,10 @@ __all__ = [
     "InputError",
     "Installation",
     "Instance",
+    "Kernel",
     "LocalExecutor",
     "Observation",
+    "Operation",
     "Outcome",
     "Outline",
     "ParameterValue",
@@ -86,6 +95,8 @@ __all__ = [
     "Plan",
     "Port",
     "PowerUp",
+    "Processor",
+    "Program",
     "Reading",
     "Record",
     "Recording",

@@ -8,6 +8,7 @@ from .errors import InputError
 from .text import unknown
 
 DEFAULT = "default"
+DEFAULT_CPU = "default-cpu"
 
 _KIND_OF_GROUP = {
     "elaborators": "elaborator",
@@ -32,7 +33,7 @@ def registered() -> dict[str, dict[str, EntryPoint]]:
 
 
 def plugin_names(group: str) -> list[str]:
-    return sorted(name for name in registered()[group] if name != DEFAULT)
+    return sorted(name for name in registered()[group] if name not in (DEFAULT, DEFAULT_CPU))
 
 
 @cache

@@ -82,6 +82,7 @@ def _selection(args: Namespace, known: "list[Results]") -> "Callable[[Results], 
             return False
         if pointer.target == SIMULATION:
             return bool(args.only != "impl")
-        return args.only != "sim" and (targets is None or pointer.target in targets)
+        other_half = "impl" if results.best.kind == "program" else "sim"
+        return args.only != other_half and (targets is None or pointer.target in targets)
 
     return wanted

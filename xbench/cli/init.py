@@ -4,6 +4,7 @@ import json
 import os
 import shlex
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 from pathlib import Path
 
 from ..atomic import write_atomically
@@ -24,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         type=Path,
         default=Path(),
         metavar="PATH",
-        help="a folder of RTL, a submission, a file list, or a Xeda or FuseSoC file (this folder)",
+        help="a folder of RTL or C, a submission, a file list, or a Xeda or FuseSoC file (here)",
     )
     add("--top", metavar="NAME", help="the top module, where several could be")
     add("--name", metavar="NAME", help="the design's name in tables")
@@ -41,7 +42,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from ..readers.detect import is_manifest
+    from ..readers.detect import is_manifest, is_software
     from ..readers.projects import read_projects
     from ..readers.writer import manifest_text
 
@@ -58,6 +59,8 @@ def run(args: Namespace) -> int:
         raise InputError(
             f"{display_path(args.path)} is a manifest already. Give it to 'xbench run'."
         )
+    if is_software(args.path):
+        return _draft_software(args, None if printing else out)
     projects = read_projects(args.path, args.top)
     problems = list(dict.fromkeys(project.error for project in projects if project.error))
     for problem in problems:
@@ -66,20 +69,46 @@ def run(args: Namespace) -> int:
     if not usable:
         return InputError.exit_code
     text = manifest_text(usable, out.parent, args.name)
-    if not printing:
+    lines = []
+    for project in usable:
+        clock = f"clock {project.clock}" if project.clock else "clock left to 'run'"
+        count = f"{len(project.files)} file" + "s" * (len(project.files) != 1)
+        lines.append((f"{project.name}: top {project.top}, {clock}, {count}", project.notes))
+    _deliver(args, None if printing else out, text, lines, problems)
+    return InputError.exit_code if problems else 0
+
+
+def _draft_software(args: Namespace, out: Path | None) -> int:
+    import tomli_w
+
+    from ..readers.c_scheme import scheme_draft
+
+    draft = scheme_draft(args.path, out.parent if out else Path())
+    table = draft.table | ({"name": args.name} if args.name else {})
+    line = f"{table['name']}: software; {', '.join(table['variants'])}"
+    _deliver(args, out, tomli_w.dumps(table), [(line, draft.notes)], [])
+    return 0
+
+
+def _deliver(
+    args: Namespace,
+    out: Path | None,
+    text: str,
+    found: Sequence[tuple[str, Sequence[str]]],
+    problems: list[str],
+) -> None:
+    """`found` has a line and its notes for each design. With no `out`, the text is printed."""
+    if out:
         write_atomically(out, text.encode(errors="replace"))
     if args.json:
-        file = None if printing else str(out)
+        file = out and str(out)
         print(json.dumps({"file": file, "manifest": text, "problems": problems}, indent=2))
-    elif printing:
+    elif out is None:
         print(text, end="")
     else:
-        for project in usable:
-            clock = f"clock {project.clock}" if project.clock else "clock left to 'run'"
-            count = f"{len(project.files)} file" + "s" * (len(project.files) != 1)
-            print(f"{project.name}: top {project.top}, {clock}, {count}")
-            for remark in project.notes:
+        for line, remarks in found:
+            print(line)
+            for remark in remarks:
                 note(f"  {remark}")
         command = "xbench run" + ("" if out == _DEFAULT else f" {shlex.quote(str(out))}")
         print(f"Wrote {display_path(out)}. Check it, then: {command}")
-    return InputError.exit_code if problems else 0

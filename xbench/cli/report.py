@@ -66,6 +66,9 @@ def _report(args: Namespace) -> int:
     view = _view(args, store)
     if not args.table and any(platform.corner for platform in view.study.platforms):
         kinds.append(table_kind("asic"))
+    if not args.table and view.study.programs:
+        has_hardware = view.study.builds or view.study.circuits
+        kinds = [*(kinds if has_hardware else ()), table_kind("software")]
     if args.table or args.format or not args.plots:
         tables = {kind.name: kind.build(view) for kind in kinds}
         sys.stdout.write(render(tables, args.format or ("json" if args.json else "text")))

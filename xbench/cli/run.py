@@ -45,8 +45,9 @@ def run(args: Namespace) -> int:
     loaded = session.load(args, config, sizes=args.sizes, waveform=args.waveform, trial=trial)
     batch = Batch(loaded.variants, store, only=args.only, seeds=args.seeds)
     if args.only == "sim":
-        for name in (variant.name for variant in loaded.variants if not variant.harness):
-            note(f"note: {name}: It has no [harness], so there is nothing to simulate.")
+        for variant in loaded.variants:
+            if not (variant.harness or variant.design.program or variant.is_core):
+                note(f"note: {variant.name}: It has no [harness], so there is nothing to simulate.")
     if batch.size:
         session.with_engine(args, config, batch.run)
         session.tell_notes(batch.records)

@@ -34,6 +34,8 @@ def load(args: Namespace, config: Config, **choices: Any) -> Loaded:
     loaded = load_variants(args.manifests, config, chosen)
     for problem in loaded.problems:
         error(problem)
+    for remark in loaded.left_out:
+        note(f"note: {remark}")
     return loaded
 
 

@@ -14,6 +14,7 @@ from ..text import unknown
 
 CYCLES, THROUGHPUT, FMAX = "cycles", "mbps", "fmax_mhz"
 _ALIASES = {"fmax": FMAX, "throughput": THROUGHPUT, "lut": "luts", "ff": "ffs"}
+_ALIASES |= dict.fromkeys(("count", "instructions", "stack", "stack_bytes"), CYCLES)
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,8 @@ class Subject:
 
     @property
     def has_answer(self) -> bool:
-        own = [*self.record.metrics, *([CYCLES] if self.record.timings else [])]
+        counted = self.record.timings or self.record.operations
+        own = [*self.record.metrics, *([CYCLES] if counted else [])]
         return not self.figures or bool(self.record.fault) or any(map(self.wants, own))
 
     def as_data(self) -> dict[str, object]:

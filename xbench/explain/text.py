@@ -28,6 +28,7 @@ class Explanation:
             "Failure": self._failure(),
             "Figures": self._figures(),
             "Cycles": self._cycles(),
+            "Operations": self._operations(),
             "Throughput": self._throughput(),
             "Notes": iter(self._record.notes),
             **{
@@ -46,7 +47,7 @@ class Explanation:
         record, trials = self._record, len(self._subject.results.records)
         facts = {
             "status": record.status,
-            "verified": ("yes" if record.verified else "no") if record.kind == "simulation" else "",
+            "verified": ("yes" if record.verified else "no") if record.is_check else "",
             "device": record.device,
             "basis": record.basis,
             "tools": ", ".join(f"{tool} {version}" for tool, version in record.versions.items()),
@@ -77,6 +78,14 @@ class Explanation:
     def _cycles(self) -> Iterator[str]:
         if self._subject.wants(CYCLES) and self._record.timings:
             yield _table([timing.model_dump(exclude_none=True) for timing in self._record.timings])
+
+    def _operations(self) -> Iterator[str]:
+        operations, core = self._record.operations, self._record.core
+        if self._subject.wants(CYCLES) and operations:
+            yield _table(
+                [each.model_dump(exclude_none=True, exclude={"listed"}) for each in operations]
+            )
+            yield from [f"On the core {core.digest}: {core.settings}"] if core else ()
 
     def _throughput(self) -> Iterator[str]:
         build = self._subject.build

@@ -15,6 +15,7 @@ from .energy import compare_energy
 from .figures import FMAX, compare_figures, like_samples
 from .limits import Limits
 from .noise import chance_factor
+from .programs import compare_programs
 
 _SYNTHESIS_NOISE = (
     "Only Fmax fell. Seeds vary the placement and not the synthesis, whose result can move "
@@ -71,6 +72,8 @@ def _compare_pair(base: Results, head: Results, limits: Limits, notes: _Notes) -
         was, now = (describe_versions(each.versions) or "unknown" for each in (old, new))
         notes.add(f"A tool's version changed, from {was} to {now}; figures move with it.", new)
     yield from compare_cycles(old, new)
+    if new.kind == "program":
+        yield from compare_programs(old, new, limits)
     if new.kind != "implementation":
         return
     aspects = {

@@ -14,7 +14,7 @@ from .change import Change, Verdict, place_of
 def _standing(record: Record) -> tuple[int, str]:
     if record.fault:
         return (0, record.status)
-    if record.kind == "simulation":
+    if record.is_check:
         return (2, "verified") if record.verified else (1, "unchecked")
     return (2, "ok")
 
@@ -28,7 +28,7 @@ def compare_outcomes(base: Record, head: Record) -> Change:
     verdict: Verdict = "regression" if after < before else "improved"
     if before == after:
         verdict = "still fails" if head.fault else "unchanged"
-    metric = "correctness" if head.kind == "simulation" else "status"
+    metric = "correctness" if head.is_check else "status"
     cause = head.fault.cause.strip().partition("\n")[0][:200] if head.fault else ""
     return Change(*place_of(head), metric, verdict, was, now, detail=cause)
 

@@ -94,7 +94,9 @@ def _tool_names() -> set[str]:
     for group in ("flows", "simulators", "harnesses"):
         for plugin in plugin_names(group):
             with suppress(InputError):  # One that does not load is told of when it is used.
-                names.update(tool.name for tool in load_plugin(group, plugin).tools)
+                found = load_plugin(group, plugin)
+                tools = (*found.tools, *getattr(found, "optional_tools", ()))
+                names.update(tool.name for tool in tools)
     return names
 
 

@@ -1,15 +1,14 @@
 """From a manifest's keys to the snapshot of its design."""
 
-import glob
 import os
 import re
 from pathlib import Path
 
 from ..errors import InputError
-from ..limits import MAX_DESIGN_FILES
 from ..model.design import Design, Source
 from ..model.settings import locate
 from ..text import display_path, missing_file
+from .paths import existing_folder, expand
 from .schema import Manifest, SourceEntry
 from .staging import Snapshots, Stage, language_of
 from .validation import validate
@@ -17,22 +16,22 @@ from .validation import validate
 _VERILOG_NUMBER = re.compile(r"-?\d+|\d*'s?[bodh][\da-fxz_]+", re.IGNORECASE)
 
 
-def expand(pattern: str, folder: Path) -> list[Path]:
-    """The file that `pattern` names, or the files that it matches as a glob, sorted."""
-    path = locate(pattern, folder)
-    if os.path.lexists(path) or not any(mark in pattern for mark in "*?["):
-        return [path]
-    matches = glob.iglob(pattern, root_dir=folder, recursive=True)  # noqa: PTH207
-    paths = [folder / name for _, name in zip(range(MAX_DESIGN_FILES + 1), matches, strict=False)]
-    if not paths:
-        raise InputError(f"no file matches {display_path(path)}. Check the pattern.")
-    return sorted(path for path in paths if not path.is_dir())
-
-
 def stage_design(
     manifest: Manifest, folder: Path, snapshots: Snapshots
 ) -> tuple[Design, list[str]]:
     """The design, and notes on what was assumed."""
+    if manifest.software is None:
+        return _stage_hdl(manifest, folder, snapshots)
+    from .program import stage_program
+
+    program = stage_program(manifest.software, folder, snapshots)
+    if not (manifest.sources or manifest.source_list):
+        return Design(top="", sources=(), program=program), []
+    design, notes = _stage_hdl(manifest, folder, snapshots)
+    return design.model_copy(update={"program": program}), notes
+
+
+def _stage_hdl(manifest: Manifest, folder: Path, snapshots: Snapshots) -> tuple[Design, list[str]]:
     parts, notes = [(manifest, folder)], list[str]()
     if manifest.source_list:
         from ..readers.detect import read_file_list
@@ -47,7 +46,11 @@ def stage_design(
         for entry in part.sources
         for path in expand(entry.file, base)
     ]
-    include_dirs = [_folder(name, base) for part, base in parts for name in part.include_dirs]
+    include_dirs = [
+        existing_folder(name, base, "include_dirs")
+        for part, base in parts
+        for name in part.include_dirs
+    ]
     search = [*include_dirs, folder, *(path.parent for path, _ in entries)]
     stage = Stage(folder, search, snapshots)
     for part, base in parts:
@@ -94,6 +97,8 @@ def _sources(
         language = entry.language or language_of(path)
         if not path.exists():
             raise InputError(missing_file(path))
+        if language is None and path.suffix in (".c", ".S", ".s"):
+            raise InputError(f"{display_path(path)} is no HDL. List it under [software].")
         if language is None:
             raise InputError(
                 f"the language of {display_path(path)} is not known. List HDL files, as in "
@@ -117,13 +122,6 @@ def _sources(
     from ..readers.hierarchy import compile_order
 
     return compile_order(listed)
-
-
-def _folder(name: str, base: Path) -> Path:
-    path = locate(name, base)
-    if not path.is_dir():
-        raise InputError(f"include_dirs: {missing_file(path)}")
-    return path
 
 
 def _macro_body(value: bool | int | str, stage: Stage) -> str:

@@ -9,7 +9,7 @@ from ..errors import InputError
 from ..limits import MAX_VARIANTS
 from ..text import display_path, missing_file, unknown
 from .config import STUDY_FILE, Config
-from .design import expand
+from .paths import expand
 from .schema import Draft, Manifest
 from .validation import fold_keys, merge, read_toml, validate
 

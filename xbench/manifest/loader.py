@@ -15,12 +15,15 @@ from ..model.variant import Variant
 from ..registry import load_plugin, plugin_names
 from ..text import display_path, read_text, unknown
 from .config import Config
-from .design import expand, stage_design
+from .design import stage_design
 from .entries import Entry, read_entries
 from .names import match_names, share_of
+from .paths import expand
+from .places import Places, places_of, refusal
+from .processors import cores_of, distinct
 from .schema import Draft, Manifest, Name, Table
 from .staging import Snapshots
-from .targets import Layer, config_layers, flow_jobs, spell_target, target_names
+from .targets import Layer, config_layers, flow_jobs, is_cpu, spell_target, target_names
 from .validation import fold_keys, validate
 
 
@@ -42,6 +45,8 @@ class Loaded:
     variants: list[Variant]
     problems: list[str]
     """Why the other variants could not be read, each cause once."""
+    left_out: list[str] = field(default_factory=list)
+    """Why some variants do not run on a CPU that the command line names."""
 
 
 class _HarnessChoice(Settings):
@@ -53,30 +58,40 @@ def load_variants(paths: Sequence[Path], config: Config, choices: Choices) -> Lo
     entries, problems = read_entries(paths, config)
     if not entries:
         return Loaded([], problems)
-    chosen = match_names(choices.variants, [each.name for each in entries], lenient=bool(problems))
+    names = [entry.name for entry in entries]
+    chosen = match_names(choices.variants, names, lenient=True)
+    # Any other name may be a core's, and cores are known only once their programs are read.
+    others = [word for word in choices.variants if not match_names([word], names, lenient=True)]
+    wanted = [e for e in entries if e.name in chosen or (others and e.manifest.software)]
     layers = [*config_layers(config), *map(_layer, entries)]
     asked = [spell_target(name, layers) for name in choices.targets]
-    targets: dict[str, list[str]] = {}
-    for entry in (entry for entry in entries if entry.name in chosen):
+    places: dict[str, Places] = {}
+    for entry in wanted:
         try:
-            targets[entry.name] = asked or _default_targets(entry, config, layers)
+            places[entry.name] = places_of(entry, config, asked, layers)
         except InputError as error:
             problems.append(str(error))
-    targets = share_of(targets, *choices.shard) if choices.shard else targets
-    variants, snapshots = [], Snapshots()
-    for entry in (entry for entry in entries if entry.name in targets):
+    share = {name: each.targets for name, each in places.items()}
+    share = share_of(share, *choices.shard) if choices.shard else share
+    variants, cores, left_out, snapshots = [], [], [], Snapshots()
+    for entry in (entry for entry in wanted if entry.name in share):
         try:
-            variants.append(_variant(entry, config, choices, targets[entry.name], snapshots))
+            variant, refusals = _variant(entry, config, choices, share[entry.name], snapshots)
+            own_layers = [*config_layers(config), _layer(entry)]
+            found = cores_of(variant.runs, places[entry.name].for_cores, own_layers, choices.trial)
+            cores += [(core, entry.name in chosen) for core in found]
         except InputError as error:
             problems.append(str(error))
-    return Loaded(variants, list(dict.fromkeys(problems)))
-
-
-def _default_targets(entry: Entry, config: Config, layers: Sequence[Layer]) -> list[str]:
-    manifest, draft = entry.manifest, entry.draft
-    where = f"{display_path(draft.file if manifest.default_targets else config.study_file)}: "
-    names = manifest.default_targets or config.study.default_targets
-    return [spell_target(name, layers, where) for name in names] or [load_plugin("targets").name]
+            continue
+        if entry.name in chosen:
+            variants.append(variant)
+            left_out += refusals
+    known = [*names, *(core.name for core, _ in cores)]
+    named = match_names(others, known, lenient=bool(problems or choices.shard)) if others else ()
+    variants += distinct((core for core, used in cores if used or core.name in named), names)
+    if left_out and not choices.shard and not any(each.builds or each.runs for each in variants):
+        return Loaded([], list(dict.fromkeys(problems + left_out)))
+    return Loaded(variants, list(dict.fromkeys(problems)), left_out if asked else [])
 
 
 def _layer(entry: Entry) -> Layer:
@@ -90,7 +105,8 @@ def _variant(
     choices: Choices,
     targets: Sequence[str],
     snapshots: Snapshots,
-) -> Variant:
+) -> tuple[Variant, list[str]]:
+    """With why it is left out on some of `targets`."""
     if entry.problem:
         raise InputError(entry.problem)
     manifest, draft = entry.manifest, entry.draft
@@ -114,6 +130,13 @@ def _variant(
         name: flow_jobs(design, name, layers, choices.trial if name in usable else None, simulation)
         for name in dict.fromkeys(usable + mentioned)
     }
+    cpus = [name for name in usable if is_cpu(name, layers)]
+    runs, refusals = [], []
+    for job in (job for name in cpus for job in jobs[name]):
+        if cause := refusal(job, layers, where):
+            refusals.append(f"{manifest.name} does not run on {job.target.name}: {cause}")
+        else:
+            runs.append(job.model_copy(update={"sizes": tuple(sorted(set(choices.sizes)))}))
     about = About(
         algorithm=manifest.algorithm or manifest.name,
         description=manifest.description,
@@ -122,15 +145,17 @@ def _variant(
         budget=config.study.budget | manifest.budget,
         documents=documents,
     )
-    return Variant(
+    variant = Variant(
         name=manifest.name,
         design=design,
         about=about,
         harness=harness,
         simulation=simulation,
-        builds=tuple(job for name in usable for job in jobs[name]),
+        builds=tuple(job for name in usable if name not in cpus for job in jobs[name]),
+        runs=tuple(runs),
         notes=(*draft.notes, *notes),
     )
+    return variant, refusals
 
 
 def _simulation(
@@ -138,6 +163,11 @@ def _simulation(
 ) -> tuple[str | None, HarnessJob | None]:
     if manifest.harness is None:
         return None, None
+    if not design.sources:
+        raise InputError(
+            f"{display_path(draft.file)}: [harness] tests HDL, and there is none. Remove it; "
+            "a program is checked by its CPU."
+        )
     table = fold_keys(manifest.harness, _HarnessChoice.model_fields)
     own = {key: table.pop(key) for key in _HarnessChoice.model_fields if key in table}
     choice = validate(_HarnessChoice, own, draft.file, "harness")

@@ -12,6 +12,7 @@ from pydantic import (
     PositiveFloat,
     PositiveInt,
     StringConstraints,
+    model_validator,
 )
 
 from ..model.design import Language, ParameterValue
@@ -70,6 +71,7 @@ def _as_budget(budget: dict[str, int]) -> dict[str, int]:
 
 
 Budget = Annotated[dict[str, NonNegativeInt], AfterValidator(_as_budget)]
+Defines = Annotated[dict[str, bool | int | str], BeforeValidator(_as_defines)]
 Metric = Annotated[str, StringConstraints(min_length=1), AfterValidator(_as_metric)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 Names = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
@@ -81,6 +83,35 @@ class SourceEntry(Settings):
     language: Language | None = None
     library: Name = "work"
     standard: VhdlStandard | None = None
+
+
+class KernelEntry(Settings):
+    function: Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[A-Za-z_]\w*$")]
+    state_bytes: Annotated[int, Field(gt=0, le=2**16)]
+
+
+class Software(Settings):
+    """The `[software]` table."""
+
+    interface: Name | None = None
+    folder: str | None = None
+    sources: Names = ()
+    common: Names = ()
+    include_dirs: Names = ()
+    defines: Defines = Field(default_factory=dict)
+    flags: Names = ()
+    reference: str | None = None
+    known_answers: str | None = None
+    kernel: KernelEntry | None = None
+    hashing: Names | None = None
+    runs_on: Names = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _in_any_case(cls, table: object) -> object:
+        from .validation import fold_keys
+
+        return fold_keys(table, cls.model_fields) if isinstance(table, dict) else table
 
 
 class Manifest(Settings):
@@ -97,9 +128,7 @@ class Manifest(Settings):
     vhdl_standard: VhdlStandard | None = None
     clock: Name | None = None
     parameters: dict[str, ParameterValue] = Field(default_factory=dict)
-    defines: Annotated[dict[str, bool | int | str], BeforeValidator(_as_defines)] = Field(
-        default_factory=dict
-    )
+    defines: Defines = Field(default_factory=dict)
     algorithm: Name | None = None
     description: str = ""
     reference_design: bool = False
@@ -109,6 +138,7 @@ class Manifest(Settings):
     default_targets: Names = ()
     targets: dict[str, Table] = Field(default_factory=dict)
     harness: Table | None = None
+    software: Software | None = None
     variants: dict[str, Table] = Field(default_factory=dict)
 
 

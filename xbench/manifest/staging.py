@@ -112,7 +112,7 @@ class Stage:
                 content = self._hdl(path, "include")
             elif is_text or language == "data":
                 saved = self._snapshots.read(path)
-                content = _plain(saved)
+                content = plain_text(saved)
                 if not is_text and _BINARY.search(content):
                     content = saved
             else:
@@ -145,7 +145,7 @@ class Stage:
         return written
 
     def _hdl(self, path: Path, language: Language) -> bytes:
-        content = _plain(self._snapshots.read(path))
+        content = plain_text(self._snapshots.read(path))
         if b'"' not in content:
             return content
 
@@ -212,7 +212,7 @@ def _may_be_path(text: str) -> bool:
     return bool(_LOOKS_LIKE_FILE.fullmatch(text) or _LEADS_OUTSIDE.fullmatch(text))
 
 
-def _plain(content: bytes) -> bytes:
+def plain_text(content: bytes) -> bytes:
     """With no byte order mark and Unix line ends. Other bytes stay, as string literals count."""
     if b"\0" in content[:400]:
         return decode_text(content).encode()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import InputError
+from ..model.cpu import Cpu
 from ..model.design import Design
 from ..model.flow import Flow, FlowJob, Target, Trial
 from ..model.harness import HarnessJob
@@ -84,6 +85,10 @@ def resolve_target(name: str, layers: Sequence[Layer]) -> Target:
     except InputError as error:
         raise InputError(f"{display_path(file)}: [targets.{name}] {error}") from None
     return validate(Target, fields | {"name": name}, file, f"targets.{name}")
+
+
+def is_cpu(name: str, layers: Sequence[Layer]) -> bool:
+    return isinstance(load_plugin("flows", resolve_target(name, layers).flow), Cpu)
 
 
 def flow_jobs(

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple, Self
 
 from ..model.flow import STOCK
-from ..model.outcome import Timing
+from ..model.outcome import Operation, Timing
 from ..model.record import About, Record
 from ..store.results import Results
 from .throughput import Case, bits_per_cycle, by_case, equal_parts_bits_per_cycle, mbps, ratio
@@ -44,8 +44,8 @@ def describe_versions(versions: dict[str, str]) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class Circuit:
-    """A variant's verdict and cycles: from a harness, or from the row of an imported table."""
+class Checked:
+    """A record with a verdict on a variant's outputs."""
 
     record: Record
     about: About
@@ -74,6 +74,24 @@ class Circuit:
         if self.verified != "no":
             return ""
         return self.record.status if self.failed else UNCHECKED
+
+
+@dataclass(frozen=True, eq=False)
+class ProgramRun(Checked):
+    """One variant's program on one CPU."""
+
+    @property
+    def operations(self) -> tuple[Operation, ...]:
+        return self.record.operations
+
+    def find(self, name: str, size: object = None) -> Operation | None:
+        found = (each for each in self.operations if (each.name, each.size) == (name, size))
+        return next(found, None)
+
+
+@dataclass(frozen=True, eq=False)
+class Circuit(Checked):
+    """A variant's verdict and cycles: from a harness, or from the row of an imported table."""
 
     @cached_property
     def timings(self) -> dict[Case, Timing]:
@@ -170,6 +188,7 @@ class Study:
     circuits: tuple[Circuit, ...] = ()
     stale: frozenset[Build] = field(default_factory=frozenset)
     """Builds of other sources than those that their variant was last simulated with."""
+    programs: tuple[ProgramRun, ...] = ()
 
     @classmethod
     def of(cls, current: Iterable[Results], reference_designs: Iterable[str] = ()) -> Self:
@@ -200,10 +219,12 @@ class Study:
             key=lambda build: (natural_order(build.variant), build.target, build.record.corner)
         )
         circuits.sort(key=lambda circuit: (natural_order(circuit.variant), circuit.imported))
-        return cls(tuple(builds), tuple(circuits), frozenset(stale))
+        programs = [ProgramRun(each, about) for _, each, about in best if each.kind == "program"]
+        programs.sort(key=_program_order)
+        return cls(tuple(builds), tuple(circuits), frozenset(stale), tuple(programs))
 
     def __bool__(self) -> bool:
-        return bool(self.builds or self.circuits)
+        return bool(self.builds or self.circuits or self.programs)
 
     @cached_property
     def platforms(self) -> dict[Platform, list[Build]]:
@@ -229,9 +250,21 @@ class Study:
 
     @cached_property
     def algorithms(self) -> list[str]:
+        names = {*self.hardware_algorithms, *(run.about.algorithm for run in self.programs)}
+        return sorted(names, key=natural_order)
+
+    @cached_property
+    def hardware_algorithms(self) -> list[str]:
         names = {build.about.algorithm for build in self.builds}
         names |= {circuit.about.algorithm for circuit in self.circuits}
         return sorted(names, key=natural_order)
+
+
+def _program_order(run: ProgramRun) -> tuple[object, ...]:
+    """A core's forms stand by rising number of extensions."""
+    core = run.record.core
+    rank = (run.imported, len(core.extensions) if core else -1)
+    return (natural_order(run.variant), rank, run.record.target)
 
 
 def _about(results: Results, marked: set[str]) -> About:

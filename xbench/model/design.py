@@ -1,14 +1,15 @@
 """A design as tools see it: a snapshot of its files under short relative names."""
 
 import re
-from typing import Literal
 
 from pydantic import Field
 
 from .base import Frozen, fingerprint
 from .blob import Blob
+from .program import Program
+from .source import Language, Source
 
-Language = Literal["verilog", "systemverilog", "vhdl", "include", "data"]
+__all__ = ["Design", "Expression", "Language", "ParameterValue", "Source"]
 
 
 class Expression(Frozen):
@@ -20,20 +21,11 @@ class Expression(Frozen):
 ParameterValue = bool | int | float | str | Expression
 
 
-class Source(Frozen):
-    name: str
-    """Its path inside a step's folder. For HDL: `src/`, then letters, digits and `._-` only."""
-    origin: str
-    """The user's own path, for messages."""
-    language: Language
-    content: Blob
-    library: str = "work"
-    standard: Literal["93", "2008"] | None = None
-    """The VHDL standard, where the user gave one."""
-
-
 class Design(Frozen):
-    """Includes and memory files are named from the step's folder: search `.` for includes."""
+    """HDL, a program, or both. With a program alone, `top` and `sources` are empty.
+
+    Includes and memory files are named from the step's folder: search `.` for includes.
+    """
 
     top: str
     sources: tuple[Source, ...]
@@ -45,6 +37,7 @@ class Design(Frozen):
     """Macro bodies, verbatim; empty for a bare define."""
     clock: str | None = None
     """None: the top's only clock."""
+    program: Program | None = None
 
     @property
     def files(self) -> tuple[Source, ...]:
@@ -52,22 +45,30 @@ class Design(Frozen):
 
     @property
     def inputs(self) -> dict[str, Blob]:
-        """Every file, as a step's inputs."""
+        """Every file of its HDL, as a step's inputs."""
         return {file.name: file.content for file in self.files}
 
     @property
     def languages(self) -> list[str]:
-        return sorted({source.language for source in self.sources})
+        software = self.program.code.sources if self.program else ()
+        return sorted({source.language for source in self.sources + software})
+
+    @property
+    def origins(self) -> dict[str, str]:
+        """The user's own path for each staged name."""
+        software = self.program.files if self.program else ()
+        return {file.name: file.origin for file in self.files + software}
 
     @property
     def digest(self) -> str:
         """Names the circuit: cycles meet an Fmax only where this is the same."""
         files = [file.model_dump(mode="json", exclude={"origin"}) for file in self.files]
-        return fingerprint(self.top, files, self.parameters, self.defines)[:16]
+        software = [self.program.identity] if self.program else []
+        return fingerprint(self.top, files, self.parameters, self.defines, *software)[:16]
 
     def with_user_paths(self, text: str) -> str:
         """A tool's words, with each staged name replaced by the user's own path."""
-        origins = {file.name: file.origin for file in self.files}
+        origins = self.origins
         if not origins:
             return text
         names = "|".join(map(re.escape, sorted(origins, key=len, reverse=True)))

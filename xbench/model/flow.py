@@ -45,6 +45,8 @@ class FlowJob(Frozen):
     trial: Trial = Trial()
     harness: HarnessJob | None = None
     """The variant's own, for a flow that `uses_harness`."""
+    sizes: tuple[int, ...] = ()
+    """For a CPU: further message sizes to time, in bytes."""
 
 
 class Flow(ABC):
@@ -52,6 +54,8 @@ class Flow(ABC):
     """The name in the tables' `tool` column."""
     tools: tuple[Tool, ...]
     """Those that every run needs. Results of other versions never share a series."""
+    optional_tools: tuple[Tool, ...] = ()
+    """Those that only some of its options need."""
     basis: Basis = "routed"
     Options: type[Settings] = Settings
     """The flow's own keys in a `[targets.NAME]` table."""

@@ -14,6 +14,10 @@ Basis = Literal["routed", "estimate", "imported"]
 LOGIC = "logic fingerprint"
 """A key of `details`. Its value is equal only for one circuit, however worded, with one set of
 options; the gate then takes a move in area or Fmax for chance."""
+ANSWERS = "answers fingerprint"
+"""A key of `details`. Its value is equal for programs that compute the same scheme."""
+KERNEL = "kernel"
+"""The name of an operation, and the key of `details` that names its function."""
 
 
 class Timing(Frozen):
@@ -29,6 +33,37 @@ class Timing(Frozen):
     block_bits: int | None = None
     cycles_range: tuple[int | float, int | float] | None = None
     """The least and most seen, where cycles depend on the data; `cycles` is then the most."""
+
+
+class Operation(Frozen):
+    """What one call of a program costs, over repeated runs."""
+
+    name: str
+    size: int | None = None
+    """Of its message, in bytes."""
+    unit: Literal["cycles", "instructions"]
+    count: int | float | None = None
+    """The mean. An imported row may have the other figures alone."""
+    least: int | None = None
+    most: int | None = None
+    runs: int | None = None
+    stack_bytes: int | None = None
+    heap_bytes: int | None = None
+    hashing_percent: float | None = None
+    text_bytes: int | None = None
+    """Of a kernel. The other operations share the program's."""
+    listed: bool = True
+    """False where it was timed only to meet the message sizes of hardware."""
+
+
+class Core(Frozen):
+    """The RTL that ran a program. Its cycles meet an Fmax only where `digest` is the same."""
+
+    digest: str
+    plain_digest: str
+    """Of the same core without its extensions."""
+    extensions: tuple[str, ...] = ()
+    settings: str = ""
 
 
 class Fault(Frozen):
@@ -64,6 +99,8 @@ class Findings(Frozen):
     metrics: dict[str, Figure] = Field(default_factory=dict)
     """`luts`, `ffs`, `fmax_mhz`, `les`, `brams`, `dsps`, `wns_ns`, `bus_bits`, ..."""
     timings: tuple[Timing, ...] = ()
+    operations: tuple[Operation, ...] = ()
+    core: Core | None = None
     details: dict[str, JsonValue] = Field(default_factory=dict)
     """Sections for `explain`: each a text, a list of texts, a table of values, or a list of
     rows (tables with the same keys)."""

@@ -9,7 +9,8 @@ from .base import Frozen, fingerprint
 from .flow import Trial
 from .outcome import Basis, Findings
 
-FORMAT = 1
+FORMAT = 2
+"""The newest. A file names the oldest format that holds it: only a program's record needs 2."""
 SIMULATION = "sim"
 """The target name under which a variant's harness results are filed."""
 
@@ -34,8 +35,8 @@ class Evidence(Frozen):
 
 
 class Record(Findings):
-    format: int = FORMAT
-    kind: Literal["implementation", "simulation"]
+    format: int = 1
+    kind: Literal["implementation", "simulation", "program"]
     variant: str
     target: str
     corner: str = ""
@@ -53,6 +54,11 @@ class Record(Findings):
     created: str = Field(default_factory=lambda: datetime.now(UTC).isoformat())
 
     @property
+    def is_check(self) -> bool:
+        """It says whether outputs are right, so `verified` is its verdict."""
+        return self.kind != "implementation" and self.basis != "imported"
+
+    @property
     def status(self) -> str:
         return self.fault.status if self.fault else "ok"
 
@@ -66,7 +72,8 @@ class Record(Findings):
         """What was asked and what was found; not when, where or how quickly."""
         found = {name: figure.value for name, figure in self.metrics.items()}
         asked = (self.variant, self.target, self.series, self.trial)
-        return fingerprint(asked, self.status, self.verified, found, self.timings)[:20]
+        costs = [self.operations] if self.operations else []
+        return fingerprint(asked, self.status, self.verified, found, self.timings, *costs)[:20]
 
     def value(self, metric: str) -> int | float | None:
         return self.metrics[metric].value if metric in self.metrics else None
@@ -95,7 +102,7 @@ class Goal(Frozen):
 class Pointer(Frozen):
     """Names the current results of one variant on one target. The only file that changes."""
 
-    format: int = FORMAT
+    format: int = 1
     variant: str
     target: str
     corner: str = ""

@@ -16,5 +16,9 @@ class Variant(Frozen):
     simulation: HarnessJob | None
     builds: tuple[FlowJob, ...]
     """One per chosen target, with the trial that the settings pin."""
+    runs: tuple[FlowJob, ...] = ()
+    """Of its program: one per chosen CPU."""
+    is_core: bool = False
+    """No manifest names it: it is the RTL of a CPU that runs another variant's program."""
     notes: tuple[str, ...] = ()
     """What was assumed while reading its files."""

@@ -3,8 +3,11 @@
 from pathlib import Path
 
 from ..manifest.schema import Draft, Manifest, Table
+from ..manifest.staging import language_of
 from ..manifest.validation import read_toml
+from . import c_scheme
 
+_HDL = ("verilog", "systemverilog", "vhdl")
 _XEDA_TABLES = {"rtl", "design", "designs"}
 _XEDA_KEYS = {"tb", "test", "dependencies", "flows", "flow", "lwc", "hdl", "language"}
 _XEDA_KEYS |= {"clock_port", "clocks", "generics"}
@@ -31,7 +34,16 @@ def read_drafts(path: Path) -> list[Draft] | None:
         return None
     from .projects import read_projects
 
+    if is_software(path):
+        return [c_scheme.scheme_draft(path, path)]
     return [project.draft() for project in read_projects(path)]
+
+
+def is_software(path: Path) -> bool:
+    """A submission of HDL may bring its reference code along, and is still one of HDL."""
+    if not c_scheme.implementations_in(path):
+        return False
+    return not any(language_of(file) in _HDL for file in path.rglob("*"))
 
 
 def read_file_list(path: Path) -> Draft:

@@ -12,11 +12,14 @@ from .asic_summary import summary_tables
 from .formats.json import plain_rows
 from .formats.text import aligned
 from .sheet import notes_of, sheets_of
+from .software_summary import program_tables
 from .table import Cell, Column, ColumnKind, Row, Table
 from .tables.asic import TABLE as ASIC
 from .tables.cycles import TABLE as CYCLES
 from .tables.energy import TABLE as ENERGY
+from .tables.extensions import TABLE as EXTENSIONS
 from .tables.implementation import TABLE as IMPLEMENTATION
+from .tables.software import TABLE as SOFTWARE
 from .tables.throughput import TABLE as THROUGHPUT
 from .view import View
 from .wording import excess, metric_name, number, platform_name, size_name, workload_name
@@ -33,6 +36,7 @@ def summarize(results: Sequence[Results], as_json: bool) -> str:
     blocks += summary_tables(study.builds)
     if unbuilt := [circuit for circuit in study.circuits if circuit not in built]:
         blocks.append(_circuits(unbuilt))
+    blocks += program_tables(view)
     notes = dict.fromkeys(note for table in blocks for note in notes_of(table))
     notes |= dict.fromkeys(c.verdict_notes(study.circuits) + c.stale_notes(study.stale))
     return "\n\n".join(filter(None, [*map(_written, blocks), "\n".join(notes)]))
@@ -41,6 +45,7 @@ def summarize(results: Sequence[Results], as_json: bool) -> str:
 def _as_data(view: View) -> dict[str, object]:
     tables = [IMPLEMENTATION, THROUGHPUT, CYCLES]
     tables += [ASIC, ENERGY] * any(platform.corner for platform in view.study.platforms)
+    tables += [SOFTWARE, EXTENSIONS] * bool(view.study.programs)
     data: dict[str, object] = {kind.name: plain_rows(kind.build(view)) for kind in tables}
     return data | {"verification": _verdicts(view.study)}
 

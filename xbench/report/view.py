@@ -1,7 +1,7 @@
 """What a report is asked to show: the study after its filters, and the report's settings."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import Self
 
@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..manifest.config import load_config
 from ..manifest.schema import Names
 from ..manifest.validation import validate
-from ..metrics.study import Build, Circuit, Platform, Study
+from ..metrics.study import Build, Checked, Platform, ProgramRun, Study
 from ..metrics.throughput import WORKLOADS, Case
 from ..model.settings import Settings
 from ..store.results import Results
@@ -64,7 +64,8 @@ class View:
         whole = Study.of(current, settings.reference_designs)
         cases = {case for each in whole.circuits for case in each.timings}
         workloads = choose("workload", filters.workloads, {*WORKLOADS, *(w for w, _ in cases)})
-        sizes = choose("size", filters.sizes, (str(size) for _, size in cases))
+        timed = {each.size for run in whole.programs for each in run.operations} - {None}
+        sizes = choose("size", filters.sizes, map(str, timed | {size for _, size in cases}))
         return cls(_filtered(whole, filters), whole, settings, workloads, sizes)
 
     def shows(self, case: Case) -> bool:
@@ -107,24 +108,25 @@ def choose(kind: str, wanted: Sequence[str], known: Iterable[str]) -> frozenset[
     return frozenset(chosen)
 
 
-def _place_names(build: Build) -> set[str]:
-    return {build.record.device, build.target}
+def _place_names(each: Build | ProgramRun) -> set[str]:
+    return {each.record.device, each.record.target}
 
 
 def _filtered(study: Study, filters: Filters) -> Study:
-    everything: list[Build | Circuit] = [*study.builds, *study.circuits]
+    everything: list[Build | Checked] = [*study.builds, *study.circuits, *study.programs]
     variants = choose("variant", filters.variants, (each.variant for each in everything))
     algorithms = choose("algorithm", filters.algorithms, study.algorithms)
-    places = {name for build in study.builds for name in _place_names(build)}
+    located: list[Build | ProgramRun] = [*study.builds, *study.programs]
+    places = {name for each in located for name in _place_names(each)}
     devices = choose("device", filters.devices, places)
     targets = choose("target", filters.targets, places)
 
-    def named(each: Build | Circuit) -> bool:
+    def named(each: Build | Checked) -> bool:
         return (variants is None or each.variant in variants) and (
             algorithms is None or each.about.algorithm in algorithms
         )
 
-    def placed(build: Build) -> bool:
+    def placed(build: Build | ProgramRun) -> bool:
         return all(names is None or names & _place_names(build) for names in (devices, targets))
 
     builds = tuple(build for build in study.builds if named(build) and placed(build))
@@ -132,4 +134,5 @@ def _filtered(study: Study, filters: Filters) -> Study:
     if devices or targets:
         built = {build.circuit for build in builds}
         circuits = tuple(circuit for circuit in circuits if circuit in built)
-    return replace(study, builds=builds, circuits=circuits, stale=study.stale.intersection(builds))
+    programs = tuple(run for run in study.programs if named(run) and placed(run))
+    return Study(builds, circuits, study.stale.intersection(builds), programs)

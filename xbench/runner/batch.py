@@ -1,7 +1,8 @@
 """The jobs of one `xbench run`, and what they found."""
 
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Coroutine, Iterator, Sequence
+from functools import partial
 from typing import Protocol
 
 from ..engine.engine import Engine
@@ -29,14 +30,19 @@ class Batch:
     ) -> None:
         self._store = store
         self._order = {variant.name: index for index, variant in enumerate(variants)}
-        self._jobs: list[tuple[Variant, FlowJob | None]] = []
-        """None stands for the variant's simulation."""
+        self._jobs: list[Callable[[Runner], Coroutine[None, None, Record]]] = []
         for variant in variants:
             if variant.harness and only != "impl":
-                self._jobs.append((variant, None))
+                self._jobs.append(partial(Runner.simulate, variant=variant))
+            if only != "impl":
+                self._jobs += [
+                    partial(Runner.execute, variant=variant, job=j) for j in variant.runs
+                ]
             if only != "sim":
                 self._jobs += [
-                    (variant, job) for build in variant.builds for job in _over_seeds(build, seeds)
+                    partial(Runner.implement, variant=variant, job=job)
+                    for build in variant.builds
+                    for job in _over_seeds(build, seeds)
                 ]
         self._finished: dict[tuple[str, str, str], tuple[Pointer, list[Record]]] = {}
 
@@ -58,10 +64,7 @@ class Batch:
             display.announce(f"{trace.label}: {headline(record)}{reused}")
 
         runner = Runner(engine, self._store, finished)
-        await all_of(
-            runner.implement(variant, job) if job else runner.simulate(variant)
-            for variant, job in self._jobs
-        )
+        await all_of(job(runner) for job in self._jobs)
 
     def results(self) -> list[Results]:
         return [results_with(self._store, *entry) for entry in self._in_order()]
@@ -102,7 +105,7 @@ def headline(record: Record) -> str:
     """A record in a few words."""
     if record.fault:
         return record.status
-    if record.kind == "simulation":
+    if record.is_check:
         return "verified" if record.verified else "timed, but not verified"
     area, fmax = record.value(record.area_metric), record.value("fmax_mhz")
     words = [

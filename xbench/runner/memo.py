@@ -64,6 +64,7 @@ class JobMemo:
 
     def _declared_tools(self) -> Iterator[Tool]:
         yield from getattr(self._plugin, "tools", ())
+        yield from getattr(self._plugin, "optional_tools", ())
         yield from load_plugin("elaborators").tools
         for name in plugin_names("simulators"):
             yield from load_plugin("simulators", name).tools

@@ -78,6 +78,23 @@ class Runner:
         )
         return self._file(record, variant, trace)
 
+    async def execute(self, variant: Variant, job: FlowJob) -> Record:
+        """Verify and time a variant's program on one CPU."""
+        cpu: Flow = load_plugin("flows", job.target.flow)
+        trace = trace_for(variant, job.target.name)
+        outcome = await self._outcome(cpu, job, lambda: cpu.plan(job), trace)
+        fields = self._common(variant, outcome, trace, ())
+        record = Record(
+            kind="program",
+            target=job.target.name,
+            series=_own_series(variant, trace, fields, outcome.operations, job.target.device),
+            device=job.target.device,
+            tool=cpu.tool,
+            versions={name: version for name, version in trace.versions.items() if version},
+            **fields,
+        )
+        return self._file(record, variant, trace)
+
     async def versions(self, job: FlowJob) -> dict[str, str]:
         """Of the tools that all trials need, for `series_of`; a `ToolFailure` if one is missing."""
         flow: Flow = load_plugin("flows", job.target.flow)
@@ -91,13 +108,10 @@ class Runner:
         assert job is not None
         outcome = await self._outcome(harness, job, lambda: harness.plan(job), trace)
         fields = self._common(variant, outcome, trace, ())
-        found = [fields[name] for name in ("timings", "notes", "verified", "fault")]
-        # A simulation has no trials to choose from, so each one is a series of its own.
-        series = fingerprint(variant.design.digest, sorted(trace.evidence), found)[:16]
         record = Record(
             kind="simulation",
             target=SIMULATION,
-            series=series,
+            series=_own_series(variant, trace, fields),
             versions={name: version for name, version in trace.versions.items() if version},
             tool=variant.harness or "",
             **fields,
@@ -175,8 +189,13 @@ class Runner:
 
 
 def trace_for(variant: Variant, what: str) -> Trace:
-    origins = {file.name: file.origin for file in variant.design.files}
-    return Trace(f"{variant.name} {what}", origins=origins)
+    return Trace(f"{variant.name} {what}", origins=variant.design.origins)
+
+
+def _own_series(variant: Variant, trace: Trace, fields: dict[str, Any], *more: object) -> str:
+    """For a job that has no trials to choose from: each result is a series of its own."""
+    found = [fields[name] for name in ("timings", "notes", "verified", "fault")]
+    return fingerprint(variant.design.digest, sorted(trace.evidence), found, *more)[:16]
 
 
 def series_of(job: FlowJob, versions: dict[str, str]) -> str:

@@ -113,7 +113,8 @@ class Store:
         return self._pointer_path(pointer.variant, pointer.target, pointer.corner)
 
     def _write(self, path: Path, value: Record | Pointer) -> None:
-        fields = {"format": FORMAT, **value.model_dump(mode="json", exclude_defaults=True)}
+        needs = 2 if isinstance(value, Record) and value.kind == "program" else 1
+        fields = {"format": needs, **value.model_dump(mode="json", exclude_defaults=True)}
         write_atomically(path, (json.dumps(fields, indent=1) + "\n").encode(), durable=True)
 
     def _read(self, path: Path, model: type[Stored]) -> Stored | None:

@@ -3,11 +3,15 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from ..errors import InputError
 from ..model.base import fingerprint
 from ..model.outcome import Timing
 from ..model.record import About, Pointer, Record
 from ..model.report import Citation, Figure
+from ..report.wording import counted
 from .spreadsheet import Entry
+
+MAX_PROBLEMS_SHOWN = 10
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,14 @@ class Form:
     reads: Callable[[str], bool]
     """Whether it has a use for a column."""
     read: Callable[[Entry], Imported]
+
+
+def refuse(problems: list[str]) -> None:
+    """If there are any."""
+    if problems:
+        hidden = len(problems) - MAX_PROBLEMS_SHOWN
+        more = [f"... and {counted(hidden, 'more bad row')}."] * (hidden > 0)
+        raise InputError("\n".join([*problems[:MAX_PROBLEMS_SHOWN], *more, "Nothing was stored."]))
 
 
 def figure(entry: Entry, column: str, value: float, unit: str = "") -> Figure:

@@ -6,12 +6,10 @@ from ..errors import InputError
 from ..report.discovery import members
 from ..report.wording import counted
 from ..store.files import Store
-from ..text import decode_text, did_you_mean, display_path
-from . import forms
-from .form import Form, Imported
-from .spreadsheet import Spreadsheet, find_header, read_spreadsheet
-
-MAX_PROBLEMS_SHOWN = 10
+from ..text import decode_text, did_you_mean, display_path, read_text
+from . import forms, pqm4
+from .form import Form, Imported, refuse
+from .spreadsheet import MAX_BYTES, Spreadsheet, find_header, read_spreadsheet
 
 _WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 
@@ -25,14 +23,13 @@ def is_table(path: Path) -> bool:
     if not path.is_file():
         return False
     with path.open("rb") as file:
-        return find_header(decode_text(file.read(2**16)), _is_header) is not None
+        start = decode_text(file.read(2**16))
+    return any(find_header(start, test) for test in (_is_header, pqm4.is_header))
 
 
 def import_table(path: Path, store: Store) -> str:
     """Store the table's rows, and say in a line what that changed."""
-    sheet = _open(path)
-    form = _form_of(sheet)
-    rows = _read_all(sheet, form)
+    rows, remarks = _read(path)
     before = [store.pointer(*_identity(row)) for row in rows]
     # Reports show only what a pointer names, so a disk that fills up with records shows nothing.
     for row in rows:
@@ -45,7 +42,18 @@ def import_table(path: Path, store: Store) -> str:
     return (
         f"{display_path(path)}: {counted(len(rows), 'row')} of {variants}; "
         f"{new} new, {len(rows) - new - same} changed, {same} already stored."
-    ) + _unused_columns(sheet, form)
+    ) + remarks
+
+
+def _read(path: Path) -> tuple[list[Imported], str]:
+    if path.suffix.lower() in _WORKBOOKS:
+        raise InputError(f"{display_path(path)} is a workbook. Save its sheet as CSV first.")
+    text = read_text(path, MAX_BYTES)
+    if found := find_header(text, pqm4.is_header):
+        return pqm4.read_pqm4(path, text, *found), ""
+    sheet = _open(path, text)
+    form = _form_of(sheet)
+    return _read_all(sheet, form), _unused_columns(sheet, form)
 
 
 def _identity(row: Imported) -> tuple[str, str, str]:
@@ -61,10 +69,8 @@ def _is_header(columns: set[str]) -> bool:
     return any(len(columns.intersection(form.required)) >= 2 for form in _forms())
 
 
-def _open(path: Path) -> Spreadsheet:
-    if path.suffix.lower() in _WORKBOOKS:
-        raise InputError(f"{display_path(path)} is a workbook. Save its sheet as CSV first.")
-    sheet = read_spreadsheet(path, _is_header)
+def _open(path: Path, text: str) -> Spreadsheet:
+    sheet = read_spreadsheet(path, text, _is_header)
     if sheet is None:
         choices = "; or ".join(", ".join(form.required) for form in _forms())
         raise InputError(
@@ -105,10 +111,7 @@ def _read_all(sheet: Spreadsheet, form: Form) -> list[Imported]:
                 )
         except InputError as problem:
             problems.append(str(problem))
-    if problems:
-        hidden = len(problems) - MAX_PROBLEMS_SHOWN
-        more = [f"... and {counted(hidden, 'more bad row')}."] * (hidden > 0)
-        raise InputError("\n".join([*problems[:MAX_PROBLEMS_SHOWN], *more, "Nothing was stored."]))
+    refuse(problems)
     return [row for _, row in found.values()]
 
 

@@ -5,13 +5,13 @@ import io
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
 from ..errors import InputError
-from ..text import display_path, read_text
+from ..text import display_path
 from .numbers import decimal_mark, parse_number
 
 MAX_BYTES = 32 * 2**20
@@ -90,6 +90,16 @@ class Entry:
             raise self._out_of_range(column, f"a number above 0 and up to {most:g}")
         return int(value) if value is not None and value == int(value) else value
 
+    def share(self, column: str) -> float | None:
+        """In percent."""
+        bare = replace(
+            self, cells={**self.cells, column: self.text(column).removesuffix("%").strip()}
+        )
+        value = bare._number(column, self.sheet.decimal_mark, most=100)
+        if value is not None and not 0 <= value <= 100:
+            raise self._out_of_range(column, "a percentage from 0 to 100")
+        return value
+
     def _number(
         self, column: str, mark: str | None, *, whole: bool = False, most: float = 1e15
     ) -> float | None:
@@ -122,29 +132,19 @@ def find_header(text: str, is_header: Callable[[set[str]], bool]) -> tuple[str, 
     return None
 
 
-def read_spreadsheet(path: Path, is_header: Callable[[set[str]], bool]) -> Spreadsheet | None:
+def read_spreadsheet(
+    path: Path, text: str, is_header: Callable[[set[str]], bool]
+) -> Spreadsheet | None:
     """None where no row is a header."""
-    text = read_text(path, MAX_BYTES)
     found = find_header(text, is_header)
     if found is None:
         return None
     separator, above = found
-    rows = islice(_rows(text, separator), above, None)
+    rows = body_rows(path, text, separator, above)
     line, header = next(rows)
-    sheet = Spreadsheet(path, separator, line, _headings(path, line, header), [])
+    sheet = Spreadsheet(path, separator, line, headings_of(path, line, header), [])
     columns = list(map(column_name, header))
-    body = []
-    try:
-        for line, cells in rows:
-            if cells != header and not _is_comment(cells):
-                body.append((line, cells))
-            if len(body) > MAX_ROWS:
-                raise InputError(f"{display_path(path)} has over {MAX_ROWS:,} rows. Split it.")
-    except csv.Error as fault:
-        raise InputError(
-            f"{display_path(path)}: the row after line {line} is not CSV ({fault}). "
-            "Check its quotation marks."
-        ) from None
+    body = [(line, cells) for line, cells in rows if cells != header]
     # Some programs leave out the empty cells at a row's end. Elsewhere a short row has lost one.
     padded = any(not cells[-1] for _, cells in body)
     width = max(len(header), min((len(cells) for _, cells in body), default=0))
@@ -154,6 +154,23 @@ def read_spreadsheet(path: Path, is_header: Callable[[set[str]], bool]) -> Sprea
         _check_length(Entry(sheet, line, named), columns, cells, width, whole=padded or unfinished)
         sheet.lines.append((line, named))
     return sheet
+
+
+def body_rows(path: Path, text: str, separator: str, above: int) -> Iterator[tuple[int, list[str]]]:
+    """From the header on, without remarks."""
+    line = count = 0
+    try:
+        for line, cells in islice(_rows(text, separator), above, None):
+            if count > MAX_ROWS:
+                raise InputError(f"{display_path(path)} has over {MAX_ROWS:,} rows. Split it.")
+            if not (count and _is_comment(cells)):
+                count += 1
+                yield line, cells
+    except csv.Error as fault:
+        raise InputError(
+            f"{display_path(path)}: the row after line {line} is not CSV ({fault}). "
+            "Check its quotation marks."
+        ) from None
 
 
 def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
@@ -184,7 +201,7 @@ def _is_comment(cells: list[str]) -> bool:
     return cells[0].startswith("#") and not any(cell[:1].isdigit() for cell in cells[1:])
 
 
-def _headings(path: Path, line: int, header: list[str]) -> dict[str, str]:
+def headings_of(path: Path, line: int, header: list[str]) -> dict[str, str]:
     headings: dict[str, str] = {}
     for heading in filter(column_name, header):
         if column_name(heading) in headings:

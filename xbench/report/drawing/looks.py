@@ -42,7 +42,7 @@ class Look:
 
 def looks_of(study: Study) -> dict[str, Look]:
     looks = {}
-    for index, algorithm in enumerate(study.algorithms):
+    for index, algorithm in enumerate(study.hardware_algorithms):
         fill, shape = divmod(index % DISTINCT, len(_SHAPES))
         colour = _COLOURS[index % len(_COLOURS)]
         looks[algorithm] = Look(colour, _SHAPES[shape], _FILLS[fill], _DASHES[fill])

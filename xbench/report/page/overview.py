@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from ...metrics.ranking import rank, rank_by_throughput, within
-from ...metrics.study import Build, Platform, describe_versions
+from ...metrics.study import Build, Platform, ProgramRun, describe_versions
 from ...model.record import Record
 from .. import columns as c
 from ..drawing.subjects import main_cases
@@ -47,12 +47,14 @@ class Card(NamedTuple):
 
 def headline(view: View) -> str:
     study = view.study
-    variants = {build.variant for build in study.builds} | {each.variant for each in study.circuits}
+    checked = [*study.circuits, *study.programs]
+    variants = {build.variant for build in study.builds} | {each.variant for each in checked}
     devices = {platform.device for platform in study.platforms}
+    devices |= {run.record.device for run in study.programs}
     words = f"{counted(len(variants), 'variant')} of {counted(len(study.algorithms), 'algorithm')}"
     words += f" on {counted(len(devices), 'device')}." if devices else "."
     verdicts: Counter[str] = Counter(
-        verdict for _, verdict in {(e.variant, e.verified) for e in study.circuits}
+        verdict for _, verdict in {(e.variant, e.verified) for e in checked}
     )
     names = {"yes": "verified", "no": "not verified", "imported": "imported"}
     counts = [f"{verdicts[verdict]} {name}" for verdict, name in names.items() if verdicts[verdict]]
@@ -101,6 +103,9 @@ def concerns(view: View) -> list[str]:
     """What a reader should know before any figure."""
     study = view.study
     doubted = [f"{each.variant} ({each.doubt})" for each in study.circuits if each.doubt]
+    doubted += [
+        f"{run.variant} on {run.record.target} ({run.doubt})" for run in study.programs if run.doubt
+    ]
     failed = [
         f"{build.variant} on {build.target} ({build.record.status})"
         for build in study.builds
@@ -133,7 +138,17 @@ def methods(view: View) -> list[str]:
                 f" Each figure is the best of {trials} trials." if counts != [1] else f" {single}"
             )
         found.append(f"{words} Area is in {metric_name(platform.area_metric)}.")
-    return found
+    return found + list(dict.fromkeys(map(_program_method, view.study.programs)))
+
+
+def _program_method(run: ProgramRun) -> str:
+    record = run.record
+    how = "cycles were counted on its RTL" if record.core else "an emulator counted instructions"
+    if run.imported:
+        how = _BASES["imported"]
+    elif record.fault:
+        how = "a program failed, and has no counts"
+    return f"{record.device} ({describe_versions(record.versions) or record.tool}): {how}."
 
 
 def _simulations(view: View) -> dict[tuple[str, str], list[bool]]:
@@ -158,7 +173,7 @@ def _simulation_method(tools: tuple[str, str], verdicts: list[bool]) -> str:
 def remarks(view: View) -> list[str]:
     """The notes that the records carry, the commonest first."""
     subjects: dict[str, dict[str, None]] = {}
-    records = [each.record for each in view.study.circuits]
+    records = [each.record for each in (*view.study.circuits, *view.study.programs)]
     for record in records + [each.record for each in view.study.builds]:
         for note in record.notes:
             subjects.setdefault(note, {})[record.variant] = None

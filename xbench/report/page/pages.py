@@ -47,6 +47,7 @@ def render_pages(
         case.workload for each in study.circuits for case in each.timings if view.shows(case)
     }
     algorithm_of = {id(r): b.about.algorithm for b in study.builds for r in b.results.records}
+    algorithm_of |= {id(run.record): run.about.algorithm for run in study.programs}
     context = {
         "title": view.settings.title,
         "version": __version__,

@@ -64,6 +64,8 @@ def _origins(study: Study) -> Iterator[Origin]:
     for circuit in study.circuits:
         if circuit.record.kind == "simulation":
             yield Origin(anchor(circuit.record), circuit.record, True)
+    for run in study.programs:
+        yield Origin(anchor(run.record), run.record, True)
     for build in study.builds:
         simulated = build.circuit and build.circuit.record is not build.record
         cycles = build.circuit.record if build.circuit and simulated else None

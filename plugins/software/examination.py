@@ -1,0 +1,168 @@
+"""Checks a program on the host and on a CPU, and times it there."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from xbench.api import (
+    ANSWERS,
+    KERNEL,
+    STANDARD_SIZES,
+    DesignFailure,
+    Failure,
+    Fault,
+    InputError,
+    Outcome,
+    Plan,
+    Program,
+    attempt,
+    fingerprint,
+    together,
+)
+
+from . import figures
+from .api_header import Api, read_api
+from .build import Toolchain, build
+from .calls import Answer, Buffer, Call, noise
+from .host import host_machine
+from .judge import compare, judge
+from .known_answers import read_known_answers
+from .machine import Machine, Play
+from .scripts import SCRIPTS, Request
+
+SIZES = (16, 128, 1024)
+MAX_MESSAGE_BYTES = 2**18
+"""Two buffers of this size fit the CPUs' memory."""
+
+_PUBLIC_KEY_LIMIT = 2 * 10**9
+_BASE_LIMIT, _LIMIT_PER_BYTE = 5_000_000, 10_000
+
+
+@dataclass(frozen=True)
+class Rig:
+    """A CPU, as its flow has set it up."""
+
+    name: str
+    unit: Literal["cycles", "instructions"]
+    toolchain: Toolchain
+    player: Plan[Play]
+    """Builds the emulator or the simulation."""
+    runs: int
+    limit: int | None
+
+
+def examine(program: Program, rig: Rig, more_sizes: Sequence[int]) -> Plan[Outcome]:
+    api = read_api(program.code, program.interface)
+    file = program.known_answers
+    known = read_known_answers(file, api.interface) if file else []
+    listed = sorted({*SIZES, *more_sizes})
+    if listed[-1] > MAX_MESSAGE_BYTES:
+        raise InputError(f"--sizes: a CPU has room for {MAX_MESSAGE_BYTES} bytes. Ask for fewer.")
+    sizes = sorted({*listed, *STANDARD_SIZES})
+    limit = rig.limit or _usual_limit(api, sizes[-1])
+    plans: list[Plan[Any]] = [build(program, api, rig.toolchain), rig.player]
+    plans.append(_host(program, api, limit))
+    built, play, (host, notes) = yield from together(*plans)
+    cpu = Machine(rig.name, play, len(api.constants), limit, rig.unit, built.image)
+    outcome = Outcome(metrics=figures.code_sizes(built), details=figures.files(built), notes=notes)
+    try:
+        first = host or cpu
+        constants = (yield from _checked(first, [], second=False))[0]
+        request = Request(dict(zip(api.constants, constants, strict=True)), sizes, rig.runs, known)
+        expected = yield from _follow(first, api, request)
+        answers = yield from _repeat(cpu, first, request, expected, _kernel_calls(program, rig))
+    except DesignFailure as failure:
+        return outcome.model_copy(update={"fault": Fault.of(failure)})
+    fixed = [each for each in answers if not (each.call.timed or each.call.known)]
+    results = [[content.hex() for content in each.outputs.values()] for each in fixed]
+    details = {
+        "checks": figures.checks(answers, program, on_host=host is not None),
+        "compiler flags": " ".join((*rig.toolchain.flags, *program.code.flags)),
+        ANSWERS: fingerprint(results)[:16],
+    }
+    if program.kernel:
+        details[KERNEL] = program.kernel.function
+    return outcome.model_copy(
+        update={
+            "operations": figures.operations(answers, built, rig.unit, set(sizes) - set(listed)),
+            "details": details | outcome.details,
+            "verified": host is not None or bool(known),
+        }
+    )
+
+
+def _usual_limit(api: Api, longest: int) -> int:
+    has_keys = "PUBLICKEYBYTES" in api.constants
+    return _PUBLIC_KEY_LIMIT if has_keys else _BASE_LIMIT + _LIMIT_PER_BYTE * longest
+
+
+def _host(program: Program, api: Api, limit: int) -> Plan[tuple[Machine | None, tuple[str, ...]]]:
+    """None, with a note, where there is nothing that the host can build."""
+    if reference := program.reference:
+        return (yield from host_machine(reference, read_api(reference, api.interface), limit)), ()
+    code = program.code
+    if all(file.language == "c" for file in (*code.sources, *code.common)):
+        built = yield from attempt(host_machine(code, api, limit))
+        if not isinstance(built, Failure):
+            return built, ()
+        if not isinstance(built, DesignFailure):
+            raise built
+    note = (
+        "The host cannot build it, so its outputs were not compared with the host's. "
+        "Name a portable implementation in software.reference."
+    )
+    return None, (note,)
+
+
+def _checked(
+    machine: Machine, calls: Sequence[Call], *, second: bool
+) -> Plan[tuple[tuple[int, ...], list[Answer]]]:
+    reply = yield from machine.answer(calls, second=second)
+    # An overrun comes first, as it may be the cause of a later crash.
+    for answer in reply.answers:
+        judge(answer, machine.name, second=second)
+    if reply.failure:
+        raise reply.failure
+    if max(reply.constants) > 2**20:
+        cause = f"api.h gives a size of {max(reply.constants):,} bytes; a CPU has 1 MiB for all."
+        raise DesignFailure("does-not-fit", cause, stage="check")
+    return reply.constants, reply.answers
+
+
+def _follow(machine: Machine, api: Api, request: Request) -> Plan[list[Answer]]:
+    script, found = SCRIPTS[api.interface](request), list[Answer]()
+    calls = next(script)
+    while True:
+        _, answers = yield from _checked(machine, calls, second=False)
+        found += answers
+        try:
+            calls = script.send(answers)
+        except StopIteration:
+            return found
+
+
+def _repeat(
+    cpu: Machine, first: Machine, request: Request, expected: list[Answer], more: list[Call]
+) -> Plan[list[Answer]]:
+    """The CPU gets the first machine's inputs. As all outputs are equal, they are its own too."""
+    constants, _ = yield from _checked(cpu, [], second=True)
+    for (name, size), own in zip(request.constants.items(), constants, strict=True):
+        if size != own:
+            cause = f"CRYPTO_{name} is {own}, but {size} on the host. Check software.reference."
+            raise DesignFailure("mismatch", cause, stage="check")
+    _, answers = yield from _checked(cpu, [each.call for each in expected] + more, second=True)
+    other = "the same call among other canaries" if first is cpu else "the host's build"
+    for answer, earlier in zip(answers, expected, strict=False):
+        compare(answer, earlier, cpu.name, other)
+    return answers
+
+
+def _kernel_calls(program: Program, rig: Rig) -> list[Call]:
+    """They meet no reference, since each form may lay the state out in its own way."""
+    if program.kernel is None:
+        return []
+    size, labels = program.kernel.state_bytes, (f"run {n}" for n in range(1, rig.runs + 1))
+    return [
+        Call(KERNEL, label, (Buffer("state", size, noise(size, label), True),), timed=True)
+        for label in labels
+    ]

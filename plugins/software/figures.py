@@ -1,0 +1,81 @@
+"""From checked answers and compiled files to a record's figures."""
+
+from collections.abc import Collection, Sequence
+from typing import Literal
+
+from pydantic import JsonValue
+
+from xbench.api import Figure, InputError, Operation, Program
+
+from .build import Built
+from .calls import NUMBERS, Answer
+from .elf import Sizes
+
+
+def code_sizes(built: Built) -> dict[str, Figure]:
+    return {
+        f"{part}_bytes": Figure(
+            value=sum(getattr(sizes, part) for sizes in built.sizes.values()),
+            unit="bytes",
+            method="the sum over the implementation's own object files",
+        )
+        for part in Sizes._fields
+    }
+
+
+def files(built: Built) -> dict[str, JsonValue]:
+    sizes: JsonValue = [{"file": name, **each._asdict()} for name, each in built.sizes.items()]
+    return {"code size": sizes, "counted as hashing": list(built.hashing)}
+
+
+def checks(answers: Sequence[Answer], program: Program, *, on_host: bool) -> JsonValue:
+    calls = [answer.call for answer in answers]
+    found: dict[str, JsonValue] = {
+        "calls, each between canaries": len(calls),
+        "forgeries refused": sum(call.forged for call in calls),
+        "known answers": len({call.label for call in calls if call.known}),
+    }
+    if on_host:
+        sources = (program.reference or program.code).sources
+        found["equal to the host's build of"] = [file.origin for file in sources]
+    return found
+
+
+def operations(
+    answers: Sequence[Answer],
+    built: Built,
+    unit: Literal["cycles", "instructions"],
+    unlisted: Collection[int],
+) -> tuple[Operation, ...]:
+    groups: dict[tuple[str, int | None], list[Answer]] = {}
+    for answer in sorted(answers, key=lambda each: NUMBERS[each.call.operation]):
+        if answer.call.timed:
+            groups.setdefault((answer.call.operation, answer.call.size), []).append(answer)
+    found = []
+    for (name, size), runs in groups.items():
+        costs = [answer.cost for answer in runs if answer.cost]
+        counts = [cost.count for cost in costs]
+        if not all(counts):
+            raise InputError(
+                f"{name} lies wholly in a header, where it cannot be told from the driver. "
+                "Define it in a .c file."
+            )
+        whole, rest = divmod(sum(counts), len(counts))
+        share = 100 * sum(cost.hashing for cost in costs) / sum(counts)
+        found.append(
+            Operation(
+                name=name,
+                size=size,
+                unit=unit,
+                count=sum(counts) / len(counts) if rest else whole,
+                least=min(counts),
+                most=max(counts),
+                runs=len(counts),
+                stack_bytes=max(cost.stack_bytes for cost in costs),
+                heap_bytes=max(answer.heap_bytes for answer in runs),
+                hashing_percent=round(share, 2) if built.hashing else None,
+                text_bytes=built.kernel_bytes if name == "kernel" else None,
+                listed=size not in unlisted,
+            )
+        )
+    return tuple(found)

@@ -1,0 +1,193 @@
+"""The calls that check and time each interface.
+
+A script yields calls and is sent their answers, so a later call can take an earlier one's output.
+"""
+
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from xbench.api import InputError
+
+from .calls import LENGTH_BUFFER, Answer, Call, given, noise, room
+from .known_answers import KnownAnswer
+
+Script = Generator[list[Call], list[Answer], None]
+
+SIGNED_BYTES = 59
+"""As in pqm4."""
+
+# Around the usual block sizes. A length of 300 shows a counter that has only eight bits.
+_EDGES = (0, 1, 3, 4, 7, 8, 9, 15, 16, 17, 23, 24, 25, 31, 32, 33, 44, 63, 64, 65, 137, 300)
+_FORGED_BYTES = 20
+
+
+@dataclass(frozen=True)
+class Request:
+    constants: dict[str, int]
+    sizes: Sequence[int]
+    runs: int
+    known: Sequence[KnownAnswer]
+
+    @property
+    def messages(self) -> list[tuple[str, int]]:
+        """A label and a size for each timed one."""
+        runs = range(1, self.runs + 1)
+        return [(f"{size} bytes, run {run}", size) for size in self.sizes for run in runs]
+
+    @property
+    def chains(self) -> list[tuple[str, bool]]:
+        """A label for each key pair, and whether it is timed. Forgeries use the first two."""
+        checked = [("first keys", False), ("second keys", False)]
+        return checked + [(f"run {run}", True) for run in range(1, self.runs + 1)]
+
+
+def _flipped(content: bytes, index: int) -> bytes:
+    changed = bytearray(content)
+    changed[index] ^= 1
+    return bytes(changed)
+
+
+def _forged(call: Call, what: str, name: str, content: bytes, **more: Any) -> Call:
+    buffers = tuple(given(name, content) if each.name == name else each for each in call.buffers)
+    return replace(call, label=what, buffers=buffers, forged=True, equal={}, **more)
+
+
+def _input(call: Call, name: str) -> bytes:
+    return next(each.given or b"" for each in call.buffers if each.name == name)
+
+
+def aead(request: Request) -> Script:
+    key_bytes, nonce_bytes, tag_bytes, secret_bytes = request.constants.values()
+    if secret_bytes:
+        raise InputError("api.h asks for a secret message number. Only CRYPTO_NSECBYTES 0 runs.")
+
+    def encrypt(label: str, text: bytes, ad: bytes, nonce: bytes, key: bytes) -> Call:
+        inputs = (given("m", text), given("ad", ad), given("npub", nonce), given("k", key))
+        buffers = (room("c", len(text) + tag_bytes), LENGTH_BUFFER, *inputs)
+        return Call("encrypt", label, buffers, (len(text), len(ad)))
+
+    def fresh(label: str, text_bytes: int, ad_bytes: int) -> Call:
+        sizes = enumerate((text_bytes, ad_bytes, nonce_bytes, key_bytes))
+        return encrypt(label, *(noise(size, label, index) for index, size in sizes))
+
+    def decrypt(answer: Answer) -> Call:
+        call, sealed = answer.call, answer.outputs["c"]
+        text = _input(call, "m")
+        buffers = (room("m", len(text)), LENGTH_BUFFER, given("c", sealed), *call.buffers[3:])
+        lengths = (len(sealed), call.lengths[1])
+        return replace(
+            call, operation="decrypt", buffers=buffers, lengths=lengths, equal={"m": text}
+        )
+
+    pairs = [(_FORGED_BYTES, _FORGED_BYTES), *((n, 0) for n in _EDGES)]
+    pairs += zip(_EDGES[:-1], reversed(_EDGES[1:]), strict=True)
+    calls = [fresh(f"{text} bytes, {ad} of AD", text, ad) for text, ad in pairs]
+    for entry in request.known:
+        secrets = (entry.sized("Nonce", nonce_bytes), entry.sized("Key", key_bytes))
+        call = encrypt(entry.place, entry.fields["PT"], entry.fields["AD"], *secrets)
+        calls.append(replace(call, known=True, equal={"c": entry.fields["CT"]}))
+    calls += [replace(fresh(label, n, 0), timed=True, size=n) for label, n in request.messages]
+    opened = list(map(decrypt, (yield calls)))
+    model = opened[0]
+    yield opened + [
+        _forged(model, f"byte {at} of '{name}' changed", name, _flipped(_input(model, name), at))
+        for name in ("c", "ad", "npub")
+        for at in range(len(_input(model, name)))
+    ]
+
+
+def hashing(request: Request) -> Script:
+    (digest_bytes,) = request.constants.values()
+
+    def digest(label: str, message: bytes, **more: Any) -> Call:
+        buffers = (room("out", digest_bytes), given("in", message))
+        return Call("hash", label, buffers, (len(message), 0), **more)
+
+    calls = [digest(f"{size} bytes", noise(size, "message")) for size in _EDGES]
+    calls += [
+        digest(
+            each.place,
+            each.fields["Msg"],
+            known=True,
+            equal={"out": each.sized("MD", digest_bytes)},
+        )
+        for each in request.known
+    ]
+    yield calls + [digest(name, noise(n, name), timed=True, size=n) for name, n in request.messages]
+
+
+def _key_pairs(request: Request) -> list[Call]:
+    sizes = request.constants
+    buffers = (room("pk", sizes["PUBLICKEYBYTES"]), room("sk", sizes["SECRETKEYBYTES"]))
+    return [Call("keypair", label, buffers, timed=timed) for label, timed in request.chains]
+
+
+def _after(keys: Answer, operation: str, **fields: Any) -> Call:
+    return replace(keys.call, operation=operation, **fields)
+
+
+def kem(request: Request) -> Script:
+    secret = room("ss", request.constants["BYTES"])
+    capsule = room("ct", request.constants["CIPHERTEXTBYTES"])
+    pairs = yield _key_pairs(request)
+    sent = yield [
+        _after(keys, "encapsulate", buffers=(capsule, secret, given("pk", keys.outputs["pk"])))
+        for keys in pairs
+    ]
+    calls = [
+        _after(
+            keys,
+            "decapsulate",
+            buffers=(secret, given("ct", each.outputs["ct"]), given("sk", keys.outputs["sk"])),
+            equal={"ss": each.outputs["ss"]},
+        )
+        for keys, each in zip(pairs, sent, strict=True)
+    ]
+    model, genuine = calls[0], _input(calls[0], "ct")
+    forgeries = [("another secret key", "sk", pairs[1].outputs["sk"])]
+    forgeries += [
+        (f"byte {at} of 'ct' changed", "ct", _flipped(genuine, at)) for at in (0, len(genuine) // 2)
+    ]
+    yield calls + [_forged(model, *each, genuine=model.equal) for each in forgeries]
+
+
+def signature(request: Request) -> Script:
+    signed_room = room("sm", SIGNED_BYTES + request.constants["BYTES"])
+
+    def sign(keys: Answer) -> Call:
+        inputs = (given("m", noise(SIGNED_BYTES, keys.call.label)), given("sk", keys.outputs["sk"]))
+        buffers = (signed_room, LENGTH_BUFFER, *inputs)
+        return _after(keys, "sign", buffers=buffers, lengths=(SIGNED_BYTES, 0), size=SIGNED_BYTES)
+
+    def verify(keys: Answer, signed: Answer) -> Call:
+        sealed = signed.outputs["sm"]
+        # The interface lets it use as much room as the signed message has.
+        inputs = (given("sm", sealed), given("pk", keys.outputs["pk"]))
+        return _after(
+            signed,
+            "verify",
+            buffers=(room("m", max(len(sealed), SIGNED_BYTES)), LENGTH_BUFFER, *inputs),
+            lengths=(len(sealed), 0),
+            equal={"m": _input(signed.call, "m")},
+        )
+
+    pairs = yield _key_pairs(request)
+    calls = list(map(verify, pairs, (yield list(map(sign, pairs)))))
+    model, sealed = calls[0], _input(calls[0], "sm")
+    places = {len(sealed) // 3, len(sealed) // 2, max(0, sealed.find(model.equal["m"]))}
+    forgeries = [("another public key", "pk", pairs[1].outputs["pk"])]
+    forgeries += [
+        (f"byte {at} of 'sm' changed", "sm", _flipped(sealed, at))
+        for at in sorted(places)
+        if sealed
+    ]
+    yield calls + [_forged(model, *each) for each in forgeries]
+
+
+SCRIPTS: dict[str, Callable[[Request], Script]] = {
+    "crypto_aead": aead,
+    "crypto_hash": hashing,
+    "crypto_kem": kem,
+    "crypto_sign": signature,
+}

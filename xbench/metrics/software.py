@@ -1,0 +1,136 @@
+"""Programs' counts, joined with the area and Fmax of the cores that ran them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from ..model.outcome import ANSWERS, KERNEL, Operation
+from .study import Build, Platform, ProgramRun, Study
+from .throughput import Case, cycles_per_byte, mbps, ratio
+
+_SPEED_UP_BYTES = 1024
+_OPERATION_OF_WORKLOAD = {"pt": "encrypt", "ct": "decrypt", "hash": "hash"}
+
+Kind = Literal["software", "extension", "dedicated core"]
+
+
+def core_builds(study: Study, digest: str) -> dict[Platform, Build]:
+    """On each FPGA, the fastest build of exactly this circuit."""
+    found = [
+        build
+        for builds in study.fpga_platforms.values()
+        for build in builds
+        if build.record.digest == digest and not build.record.fault
+    ]
+    return {build.platform: build for build in sorted(found, key=lambda each: each.fmax_mhz or 0)}
+
+
+def total_count(run: ProgramRun) -> float | None:
+    """Of all its operations once, on the longest of the usual messages."""
+    sized = [each for each in run.operations if each.size == _SPEED_UP_BYTES]
+    counts = [each.count or 0 for each in sized or run.operations if each.name != KERNEL]
+    return sum(counts) or None
+
+
+def baseline_of(study: Study, run: ProgramRun) -> ProgramRun | None:
+    """The fastest verified program for the same scheme on the same core without extensions."""
+    core, answers = run.record.core, run.record.details.get(ANSWERS)
+    rivals = [
+        each
+        for each in study.programs
+        if core
+        and each.record.core
+        and each.record.core.digest == core.plain_digest
+        and each.record.details.get(ANSWERS) == answers
+        and each.verified == "yes"
+    ]
+    return min(rivals, key=lambda each: total_count(each) or 0, default=None)
+
+
+@dataclass(frozen=True)
+class Form:
+    """A program on one form of a core, on one FPGA, against the plain core."""
+
+    run: ProgramRun
+    baseline: ProgramRun | None
+    build: Build | None
+    plain_build: Build | None
+
+    @property
+    def area_overhead_percent(self) -> float | None:
+        share = ratio(*(each.area if each else None for each in (self.build, self.plain_build)))
+        return None if share is None else 100 * (share - 1)
+
+    @property
+    def speed_up(self) -> float | None:
+        """In cycles."""
+        if self.baseline is None or self.run.verified != "yes":
+            return None
+        return ratio(total_count(self.baseline), total_count(self.run))
+
+    @property
+    def kernel_speed_up(self) -> float | None:
+        runs = (self.baseline, self.run) if self.baseline and self.speed_up else ()
+        if len({str(each.record.details.get(KERNEL)) for each in runs}) != 1:
+            return None
+        return ratio(*(kernel.count if (kernel := each.find(KERNEL)) else None for each in runs))
+
+    @property
+    def time_speed_up(self) -> float | None:
+        """With each core at its own Fmax."""
+        clock = ratio(*(each.fmax_mhz if each else None for each in (self.build, self.plain_build)))
+        return self.speed_up * clock if self.speed_up and clock else None
+
+
+def forms(shown: Study, whole: Study) -> Iterator[Form]:
+    """A filter hides no core or baseline from the programs that it shows."""
+    for run in shown.programs:
+        if core := run.record.core:
+            baseline, plain = baseline_of(whole, run), core_builds(whole, core.plain_digest)
+            builds = core_builds(whole, core.digest)
+            for platform, build in builds.items():
+                yield Form(run, baseline, build, plain.get(platform))
+            if not builds:
+                yield Form(run, baseline, None, None)
+
+
+@dataclass(frozen=True)
+class Option:
+    """One way to compute a cipher, on one size of message."""
+
+    kind: Kind
+    subject: ProgramRun | Build
+    case: Case
+    per_byte: float
+    unit: str
+    build: Build | None
+    """What holds it on an FPGA: its own circuit, or the core that runs it."""
+
+    @property
+    def mbps(self) -> float | None:
+        return mbps(8 / self.per_byte, self.build.fmax_mhz) if self.build else None
+
+
+def options(shown: Study, whole: Study, case: Case) -> dict[str, list[Option]]:
+    """By algorithm, for those that have verified software. The dearest per byte come first."""
+    found: dict[str, list[Option]] = {}
+    spellings: dict[str, str] = {}
+    for run in (each for each in shown.programs if each.verified == "yes"):
+        operation = run.find(_OPERATION_OF_WORKLOAD.get(case.workload, ""), case.size)
+        if operation and operation.count and operation.size:
+            name = spellings.setdefault(run.about.algorithm.casefold(), run.about.algorithm)
+            found.setdefault(name, []).extend(_software(whole, run, case, operation))
+    for build in (each for builds in shown.fpga_platforms.values() for each in builds):
+        own = spellings.get(build.about.algorithm.casefold())
+        timing = build.circuit.timings.get(case) if build.circuit and build.rankable else None
+        if own and timing and (per_byte := cycles_per_byte(timing)):
+            found[own].append(Option("dedicated core", build, case, per_byte, "cycles", build))
+    return {name: sorted(each, key=lambda option: -option.per_byte) for name, each in found.items()}
+
+
+def _software(whole: Study, run: ProgramRun, case: Case, operation: Operation) -> Iterator[Option]:
+    core = run.record.core
+    builds: list[Build | None] = [*core_builds(whole, core.digest).values()] if core else []
+    kind: Kind = "extension" if core and core.extensions else "software"
+    per_byte = (operation.count or 0) / (operation.size or 1)
+    return (Option(kind, run, case, per_byte, operation.unit, build) for build in builds or [None])

@@ -1,0 +1,62 @@
+"""A design's software, as compilers see it: a snapshot of its files under relative names."""
+
+from pydantic import Field
+
+from .base import Frozen
+from .blob import Blob
+from .source import Source
+
+
+class Code(Frozen):
+    """One implementation. Its files keep their places relative to each other."""
+
+    sources: tuple[Source, ...]
+    """Its own C and assembly files."""
+    common: tuple[Source, ...] = ()
+    """Files that it shares with others. They are linked, but are no part of its code size."""
+    headers: tuple[Source, ...] = ()
+    include_dirs: tuple[str, ...] = ()
+    defines: dict[str, str] = Field(default_factory=dict)
+    flags: tuple[str, ...] = ()
+
+    @property
+    def files(self) -> tuple[Source, ...]:
+        return self.sources + self.common + self.headers
+
+    @property
+    def inputs(self) -> dict[str, Blob]:
+        return {file.name: file.content for file in self.files}
+
+
+class Kernel(Frozen):
+    """A routine `void function(void *state)` that is timed on its own."""
+
+    function: str
+    state_bytes: int
+
+
+class Program(Frozen):
+    code: Code
+    interface: str | None = None
+    """None: the one that its headers show."""
+    kernel: Kernel | None = None
+    hashing: tuple[str, ...] | None = None
+    """Patterns for the names of the files that hash. None: the usual names."""
+    reference: Code | None = None
+    """What the host builds to compare with, where that is not `code` itself."""
+    known_answers: Source | None = None
+    runs_on: tuple[str, ...] = ()
+    """The only targets that it is written for, if it names any."""
+
+    @property
+    def files(self) -> tuple[Source, ...]:
+        answers = (self.known_answers,) if self.known_answers else ()
+        return self.code.files + (self.reference.files if self.reference else ()) + answers
+
+    @property
+    def identity(self) -> object:
+        """What runs, without what it is checked against or where its files came from."""
+        code = self.code.model_dump(mode="json", exclude={"sources", "common", "headers"})
+        parts = (self.code.sources, self.code.common, self.code.headers)
+        files = [[(file.name, file.content.sha256) for file in part] for part in parts]
+        return [files, code, self.interface, self.kernel]

@@ -1,0 +1,64 @@
+"""A PQClean or SUPERCOP folder as a manifest: one variant for each implementation in it."""
+
+import os
+from pathlib import Path
+
+from ..errors import InputError
+from ..limits import MAX_SETTINGS_BYTES
+from ..manifest.schema import Draft, Table
+from ..text import display_path, read_text
+from . import c_layout
+
+_FOREIGN = ("avx", "sse", "aesni", "amd64", "x86", "aarch64", "neon", "armv8", "avr", "esp32")
+"""In the name of a folder that is written for another kind of CPU."""
+_TARGETS_OF_ARCHITECTURE = {
+    ("arm", "armeabi"): ["cortex-m4"],
+    ("riscv32", "rv32"): ["rv32", "rv32-zbkb", "rv32-ise"],
+}
+
+
+def implementations_in(path: Path) -> list[Path]:
+    """`path` is a scheme's folder, or one implementation's. Empty where it is neither."""
+    if not path.is_dir():
+        return []
+    if c_layout.is_implementation(path):
+        return [path]
+    return [each for each in c_layout.entries_in(path) if c_layout.is_implementation(each)]
+
+
+def scheme_draft(path: Path, folder: Path) -> Draft:
+    """For a manifest in `folder`."""
+    found = implementations_in(path)
+    variants: Table = {}
+    left_out = []
+    for home in found:
+        name = Path(os.path.abspath(home)).name  # noqa: PTH100
+        targets = _targets_of(home)
+        foreign = targets == [] or any(word in name.lower() for word in _FOREIGN)
+        if foreign and home != path:
+            left_out.append(name)
+            continue
+        software = {"folder": Path(os.path.relpath(home, folder)).as_posix()}
+        variants[name] = {"software": software | ({"runs_on": targets} if targets else {})}
+    if not variants:
+        raise InputError(
+            f"{display_path(path)} holds implementations for other CPUs alone: "
+            f"{', '.join(left_out)}. Name one's own folder to try it."
+        )
+    notes = [f"Left out, as written for other CPUs: {', '.join(left_out)}."] * bool(left_out)
+    table = {"name": c_layout.scheme_of(found[0]).name, "variants": variants}
+    return Draft(table, path, folder, tuple(notes))
+
+
+def _targets_of(implementation: Path) -> list[str] | None:
+    """By SUPERCOP's file `architectures`. None where it names no limit."""
+    file = implementation / "architectures"
+    if not file.is_file():
+        return None
+    named = set(read_text(file, MAX_SETTINGS_BYTES).lower().split())
+    return [
+        target
+        for architectures, targets in _TARGETS_OF_ARCHITECTURE.items()
+        if named.intersection(architectures)
+        for target in targets
+    ]
