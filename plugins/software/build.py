@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from functools import partial
 from pathlib import PurePosixPath
 
 from xbench.api import (
@@ -35,6 +36,7 @@ _BARE_METAL = (
     *("-fdata-sections", "-fno-unwind-tables", "-fno-asynchronous-unwind-tables"),
 )
 _ERROR = re.compile(r"^.*(?:\b[Ee]rror:|undefined reference|multiple definition).*$", re.MULTILINE)
+_IN_ASSEMBLY = re.compile(r"inline as(sembly|m)|<instantiation>|\.[Ssi]:\d+")
 _TOO_LARGE = re.compile(r"will not fit in region|region .* overflowed")
 _PROGRAM = "program.elf"
 
@@ -48,6 +50,8 @@ class Toolchain:
     defines: tuple[str, ...] = ()
     libraries: tuple[str, ...] = ()
     without_builtins: tuple[str, ...] = ("-fno-builtin",)
+    assembly_hint: str = ""
+    """What to try where it rejects assembly."""
 
     @property
     def flags(self) -> tuple[str, ...]:
@@ -64,11 +68,14 @@ class Built:
     kernel_bytes: int | None
 
 
-def diagnose_compiler(result: StepResult) -> None:
+def diagnose_compiler(result: StepResult, assembly_hint: str = "") -> None:
     log = result.log.text()
     if result.exit_code and (error := _ERROR.search(log)):
         status = "does-not-fit" if _TOO_LARGE.search(log) else "compile-error"
-        raise DesignFailure(status, error[0].strip()[:400], stage=result.name, log=log_tail(log))
+        cause = error[0].strip()[:400]
+        if assembly_hint and _IN_ASSEMBLY.search(log):
+            cause += f". {assembly_hint}"
+        raise DesignFailure(status, cause, stage=result.name, log=log_tail(log))
     expect_success(result)
 
 
@@ -84,9 +91,9 @@ def build(program: Program, api: Api, chain: Toolchain) -> Plan[Built]:
     bare = (*chain.machine, "-O2", *_BARE_METAL, *chain.without_builtins)
     ours = [("driver", "start.c"), ("library", "library.c"), ("library", "random.c")]
     compiled = yield from together(
-        *(_compile(chain.tool, name, flags, inputs) for _, name in own),
-        _compile(chain.tool, support.DRIVER, flags, inputs | driver),
-        *(_compile(chain.tool, f"xbench/{n}", bare, support.c_files(n)) for _, n in ours),
+        *(_compile(chain, name, flags, inputs) for _, name in own),
+        _compile(chain, support.DRIVER, flags, inputs | driver),
+        *(_compile(chain, f"xbench/{n}", bare, support.c_files(n)) for _, n in ours),
     )
     parts = [part for part, _ in (*own, ("driver", support.DRIVER), *ours)]
     objects = {f"xbench-{part}-{n}.o": compiled[n] for n, part in enumerate(parts)}
@@ -107,15 +114,17 @@ def _hashes(file: Source, program: Program, api: Api) -> bool:
     return any(fnmatchcase(name, PurePosixPath(pattern).name.lower()) for pattern in patterns)
 
 
-def _compile(tool: Tool, name: str, flags: Sequence[str], inputs: dict[str, Blob]) -> Plan[Blob]:
+def _compile(
+    chain: Toolchain, name: str, flags: Sequence[str], inputs: dict[str, Blob]
+) -> Plan[Blob]:
     step = Step(
         name=f"compile {PurePosixPath(name).name}",
-        tool=tool,
+        tool=chain.tool,
         args=(*flags, "-c", name, "-o", "object.o"),
         # Its neighbours stay out of its key, unless it includes one.
         inputs=_needed(name, inputs),
         outputs=("object.o",),
-        diagnose=diagnose_compiler,
+        diagnose=partial(diagnose_compiler, assembly_hint=chain.assembly_hint),
     )
     return (yield from run(step)).output("object.o")
 

@@ -49,7 +49,8 @@ class CortexM4(Cpu):
 def _toolchain(options: CortexOptions) -> Toolchain:
     if options.compiler == "zig":
         machine = ("-target", "thumb-freestanding-eabihf", "-mcpu=cortex_m4+vfp4d16sp")
-        return Toolchain(ZIG_ARM, machine, options.zig_optimization)
+        hint = 'If it is written for GCC, set compiler = "gcc" in [targets.cortex-m4].'
+        return Toolchain(ZIG_ARM, machine, options.zig_optimization, assembly_hint=hint)
     return Toolchain(
         GCC_ARM,
         ("-mcpu=cortex-m4", "-mthumb", "-mfloat-abi=hard", "-mfpu=fpv4-sp-d16"),

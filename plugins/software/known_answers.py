@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from pathlib import PurePath
 
 from xbench.api import InputError, Source
 
@@ -15,6 +16,11 @@ _LINE = re.compile(r"\s*(\w+)\s*=(.*)")
 class KnownAnswer:
     place: str
     fields: dict[str, bytes]
+
+    @property
+    def label(self) -> str:
+        """The same wherever the command is run from, since it seeds the call."""
+        return PurePath(self.place).name
 
     def sized(self, name: str, size: int) -> bytes:
         if len(self.fields[name]) != size:

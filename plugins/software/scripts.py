@@ -85,7 +85,7 @@ def aead(request: Request) -> Script:
     calls = [fresh(f"{text} bytes, {ad} of AD", text, ad) for text, ad in pairs]
     for entry in request.known:
         secrets = (entry.sized("Nonce", nonce_bytes), entry.sized("Key", key_bytes))
-        call = encrypt(entry.place, entry.fields["PT"], entry.fields["AD"], *secrets)
+        call = encrypt(entry.label, entry.fields["PT"], entry.fields["AD"], *secrets)
         calls.append(replace(call, known=True, equal={"c": entry.fields["CT"]}))
     calls += [replace(fresh(label, n, 0), timed=True, size=n) for label, n in request.messages]
     opened = list(map(decrypt, (yield calls)))
@@ -107,7 +107,7 @@ def hashing(request: Request) -> Script:
     calls = [digest(f"{size} bytes", noise(size, "message")) for size in _EDGES]
     calls += [
         digest(
-            each.place,
+            each.label,
             each.fields["Msg"],
             known=True,
             equal={"out": each.sized("MD", digest_bytes)},

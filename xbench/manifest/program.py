@@ -102,9 +102,10 @@ class _Gatherer:
         while pending:
             for header in self._includes(pending.pop(), folders):
                 body = header.with_suffix(".c")
-                wanted = header.parent in libraries and body.stem not in _RANDOMNESS
+                # A listed file of that name, such as its version in assembly, takes its place.
+                replaced = body.stem in (*_RANDOMNESS, *(path.stem for path in (*own, *common)))
                 pending.append(header)
-                if wanted and body not in self._found and body.is_file():
+                if header.parent in libraries and not replaced and body.is_file():
                     self._found[body] = body
                     common.append(body)
                     pending.append(body)

@@ -1,6 +1,7 @@
 """A PQClean or SUPERCOP folder as a manifest: one variant for each implementation in it."""
 
 import os
+import re
 from pathlib import Path
 
 from ..errors import InputError
@@ -12,8 +13,8 @@ from . import c_layout
 _FOREIGN = ("avx", "sse", "aesni", "amd64", "x86", "aarch64", "neon", "armv8", "avr", "esp32")
 """In the name of a folder that is written for another kind of CPU."""
 _TARGETS_OF_ARCHITECTURE = {
-    ("arm", "armeabi"): ["cortex-m4"],
-    ("riscv32", "rv32"): ["rv32", "rv32-zbkb", "rv32-ise"],
+    r"arm(eabi|v[67].*)?|m4.*": ["cortex-m4"],
+    r"riscv(32)?|rv32.*": ["rv32", "rv32-zbkb", "rv32-ise"],
 }
 
 
@@ -33,7 +34,7 @@ def scheme_draft(path: Path, folder: Path) -> Draft:
     left_out = []
     for home in found:
         name = Path(os.path.abspath(home)).name  # noqa: PTH100
-        targets = _targets_of(home)
+        targets = _targets_of(home, name)
         foreign = targets == [] or any(word in name.lower() for word in _FOREIGN)
         if foreign and home != path:
             left_out.append(name)
@@ -50,15 +51,15 @@ def scheme_draft(path: Path, folder: Path) -> Draft:
     return Draft(table, path, folder, tuple(notes))
 
 
-def _targets_of(implementation: Path) -> list[str] | None:
-    """By SUPERCOP's file `architectures`. None where it names no limit."""
+def _targets_of(implementation: Path, name: str) -> list[str] | None:
+    """By SUPERCOP's file `architectures`, else by a word of its name. None: it runs anywhere."""
     file = implementation / "architectures"
-    if not file.is_file():
-        return None
-    named = set(read_text(file, MAX_SETTINGS_BYTES).lower().split())
-    return [
+    text = read_text(file, MAX_SETTINGS_BYTES) if file.is_file() else name
+    words = re.findall(r"[a-z0-9]+", text.lower())
+    found = [
         target
-        for architectures, targets in _TARGETS_OF_ARCHITECTURE.items()
-        if named.intersection(architectures)
+        for pattern, targets in _TARGETS_OF_ARCHITECTURE.items()
+        if any(re.fullmatch(pattern, word) for word in words)
         for target in targets
     ]
+    return found if found or file.is_file() else None

@@ -13,7 +13,7 @@ module xbench_bench (
     localparam [3:0] DONE = 0, MEASURED = 1, ILLEGAL = 2, BAD_ADDRESS = 3, LIMIT = 4;
     localparam [3:0] STACK_OVERFLOW = 5, EXIT = 6;
     localparam [31:0] CODE = 32'h1000_0000, RAM = 32'h2000_0000, PORT = 32'h4000_0000;
-    localparam HEADER_WORDS = 7, DATA_INDEX = 1 << 18;
+    localparam HEADER_WORDS = 7, DATA_INDEX = 3 << 18;
 
     reg running = 0;
     reg [31:0] read_data = 0;
@@ -30,8 +30,6 @@ module xbench_bench (
         .write_data(write_data), .write_lanes(write_lanes), .read_data(read_data)
     );
 
-    reg [31:0] code[0:(1 << 18) - 1];
-    reg [31:0] ram[0:(1 << 19) - 1];
     wire in_code = address[31:20] == CODE[31:20];
     wire in_ram = address[31:21] == RAM[31:21];
     wire in_port = address[31:5] == PORT[31:5];
@@ -40,6 +38,15 @@ module xbench_bench (
     reg [31:0] driver_end = 0, scheme_end = 0, hashing_end = 0;
     reg [47:0] limit = 0;
     wire [31:0] code_index = loaded - HEADER_WORDS, data_index = code_index - code_words;
+
+    // Code, then RAM. One port serves all, which keeps the simulation quick.
+    reg [31:0] memory[0:(1 << 20) - 1];
+    wire loads_code = code_index < code_words, loads_data = data_index < data_words;
+    wire [19:0] index = running ? {in_ram, address[20:2]} : loads_code ? code_index : DATA_INDEX + data_index;
+    wire [31:0] held = memory[index];
+    wire [31:0] mask = {{8{write_lanes[3]}}, {8{write_lanes[2]}}, {8{write_lanes[1]}}, {8{write_lanes[0]}}};
+    wire stores = running ? write && in_ram : loaded >= HEADER_WORDS && (loads_code || loads_data);
+    always @(posedge clock) if (stores) memory[index] <= running ? held & ~mask | write_data & mask : tape_word;
 
     reg [47:0] since_port = 0, elapsed = 0, count = 0, hashing_count = 0;
     reg [31:0] sp = 0, entry_sp = 0, depth = 0;
@@ -55,7 +62,6 @@ module xbench_bench (
         end
     endtask
 
-    integer lane;
     always @(posedge clock) begin
         tape_taken <= 0;
         out_written <= 0;
@@ -71,10 +77,7 @@ module xbench_bench (
                 4: hashing_end <= tape_word;
                 5: code_words <= tape_word;
                 6: data_words <= tape_word;
-                default:
-                if (code_index < code_words) code[code_index[17:0]] <= tape_word;
-                else if (data_index < data_words) ram[DATA_INDEX + data_index[17:0]] <= tape_word;
-                else {running, tape_taken} <= 2'b10;
+                default: if (!stores) {running, tape_taken} <= 2'b10;
             endcase
         end else begin
             since_port <= since_port + 1;
@@ -91,12 +94,8 @@ module xbench_bench (
                 end
             end
 
-            if (read && in_code) read_data <= code[address[19:2]];
-            else if (read && in_ram) read_data <= ram[address[20:2]];
-            else if (write && in_ram) begin
-                for (lane = 0; lane < 4; lane = lane + 1)
-                    if (write_lanes[lane]) ram[address[20:2]][8*lane+:8] <= write_data[8*lane+:8];
-            end else if (read && in_port) {since_port, tape_taken, read_data} <= {48'b0, 1'b1, tape_word};
+            if (read && (in_code || in_ram)) read_data <= held;
+            else if (read && in_port) {since_port, tape_taken, read_data} <= {48'b0, 1'b1, tape_word};
             else if (write && in_port) begin
                 since_port <= 0;
                 case (address[4:2])
@@ -107,7 +106,7 @@ module xbench_bench (
                     4: log(DONE, pc, 0, 0);
                     default: log(BAD_ADDRESS, pc, address, 0);
                 endcase
-            end else if (read || write) log(BAD_ADDRESS, pc, address, 0);
+            end else if (read || write && !in_ram) log(BAD_ADDRESS, pc, address, 0);
 
             // The core names the instruction one cycle after it traps.
             trapped <= trap;
