@@ -100,15 +100,16 @@ def _host(program: Program, api: Api, limit: int) -> Plan[tuple[Machine | None, 
     """None, with a note, where there is nothing that the host can build."""
     if reference := program.reference:
         return (yield from host_machine(reference, read_api(reference, api.interface), limit)), ()
-    code = program.code
+    code, cause = program.code, "it has assembly"
     if all(file.language == "c" for file in (*code.sources, *code.common)):
         built = yield from attempt(host_machine(code, api, limit))
         if not isinstance(built, Failure):
             return built, ()
         if not isinstance(built, DesignFailure):
             raise built
+        cause = built.cause
     note = (
-        "The host cannot build it, so its outputs were not compared with the host's. "
+        f"Its outputs were not compared with the host's, which cannot build it ({cause}). "
         "Name a portable implementation in software.reference."
     )
     return None, (note,)

@@ -1,7 +1,7 @@
 """Made-up results, for the tests of reports and of the gate."""
 
 from xbench.model.flow import Trial
-from xbench.model.outcome import Fault, Timing
+from xbench.model.outcome import ANSWERS, KERNEL, Core, Fault, Operation, Timing
 from xbench.model.record import SIMULATION, About, Evidence, Goal, Pointer, Record
 from xbench.model.report import Citation, Figure
 from xbench.report.formats.json import plain_rows
@@ -108,6 +108,31 @@ def core(variant, fmax=100.0, luts=1000, algorithm=None, about=None, **fields):
         simulated(variant, algorithm, about),
         built(variant, fmax, luts, algorithm, about, **fields),
     ]
+
+
+def on_core(digest, *extensions):
+    """The plain core's digest is `p`."""
+    return Core(digest=digest, plain_digest="p", extensions=extensions, settings="FAST=1")
+
+
+def program(variant, target, per_byte, kernel=100, unit="cycles", algorithm="cipher", **fields):
+    operations = [
+        Operation(name=name, size=n, unit=unit, count=per_byte * n, listed=n not in (64, 1536))
+        for name in ("encrypt", "decrypt")
+        for n in (16, 64, 128, 1024, 1536)
+    ]
+    memory = {"stack_bytes": fields.pop("kernel_stack", 40), "text_bytes": 64}
+    operations += [Operation(name=KERNEL, unit=unit, count=kernel, **memory)] * bool(kernel)
+    failed = "fault" in fields
+    defaults = {
+        "metrics": {"text_bytes": Figure(value=fields.pop("text_bytes", 2000))},
+        "details": {ANSWERS: fields.pop("answers", "same"), KERNEL: "rounds"},
+        "operations": () if failed else operations,
+        "verified": not failed,
+        "device": f"{target} cpu",
+    }
+    names = {"variant": variant, "target": target, "digest": "c1", "series": target}
+    return results_of([Record(kind="program", **names, **defaults | fields)], algorithm)
 
 
 def rows(table, current, filters=None, **settings):

@@ -173,11 +173,12 @@ class Runner:
             path = self.store.folder / "attachments" / file_name(variant.name) / Path(name).name
             write_atomically(path, content.read())
             notes += (f"Wrote {display_path(path)}.",)
+        found = map(variant.design.with_user_paths, outcome.notes)
         return {name: getattr(outcome, name) for name in Findings.model_fields} | {
             "variant": variant.name,
             "digest": variant.design.digest,
             "evidence": tuple(trace.evidence.values()),
-            "notes": tuple(dict.fromkeys((*variant.notes, *outcome.notes, *notes))),
+            "notes": tuple(dict.fromkeys((*variant.notes, *found, *notes))),
             "fault": outcome.fault and _in_user_terms(outcome.fault, variant.design),
         }
 

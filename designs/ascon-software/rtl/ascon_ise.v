@@ -13,26 +13,26 @@ module ascon_ise (
     output pcpi_wait,
     output pcpi_ready
 );
-    wire [6:0] lane = pcpi_insn[31:25];
-    wire wants_high = pcpi_insn[12];
+    wire is_ours = pcpi_insn[6:0] == 7'b0001011 && pcpi_insn[14:13] == 0;
 
-    assign pcpi_ready = pcpi_valid && pcpi_insn[6:0] == 7'b0001011 && pcpi_insn[14:13] == 0 && lane < 5;
+    // PicoRV32 shows an instruction one cycle before it is valid, so decoding costs no time.
+    reg [4:0] is_lane;
+    integer lane;
+    always @(posedge clk)
+        for (lane = 0; lane < 5; lane = lane + 1) is_lane[lane] <= is_ours && pcpi_insn[31:25] == lane;
+
+    assign pcpi_ready = pcpi_valid && is_lane != 0;
     assign pcpi_wr = 1'b1;
     assign pcpi_wait = 1'b0;
 
     // The high half of the result is the low half of that for the lane turned by 32 bits.
-    wire [63:0] x = wants_high ? {pcpi_rs1, pcpi_rs2} : {pcpi_rs2, pcpi_rs1};
+    wire [63:0] x = pcpi_insn[12] ? {pcpi_rs1, pcpi_rs2} : {pcpi_rs2, pcpi_rs1};
     wire [95:0] ring = {x[31:0], x};
 
-    reg [31:0] rotations;
-    always @*
-        case (lane[2:0])
-            0: rotations = ring[19+:32] ^ ring[28+:32];
-            1: rotations = ring[61+:32] ^ ring[39+:32];
-            2: rotations = ring[1+:32] ^ ring[6+:32];
-            3: rotations = ring[10+:32] ^ ring[17+:32];
-            default: rotations = ring[7+:32] ^ ring[41+:32];
-        endcase
-
-    assign pcpi_rd = x[31:0] ^ rotations;
+    assign pcpi_rd = x[31:0]
+        ^ {32{is_lane[0]}} & (ring[19+:32] ^ ring[28+:32])
+        ^ {32{is_lane[1]}} & (ring[61+:32] ^ ring[39+:32])
+        ^ {32{is_lane[2]}} & (ring[1+:32] ^ ring[6+:32])
+        ^ {32{is_lane[3]}} & (ring[10+:32] ^ ring[17+:32])
+        ^ {32{is_lane[4]}} & (ring[7+:32] ^ ring[41+:32]);
 endmodule

@@ -63,6 +63,7 @@ def _chart(algorithm: str, case: Case, platform: Platform, found: list[Option]) 
         axes.set(xlabel=heading, ylim=(len(lines) - 0.5, -0.5))
         axes.set_yticks(range(len(lines)), names if index == 0 else [""] * len(lines))
         axes.tick_params(axis="y", length=0)
+        axes.tick_params(axis="x", labelsize=7.5)
         axes.grid(visible=False, axis="y")
         for tick, line in zip(axes.get_yticklabels(), lines, strict=True):
             if isinstance(line, str):
