@@ -30,6 +30,7 @@ def study():
 def test_every_kind_of_plot_is_drawn(study):
     assert {name.split("/")[0] for name in study} == {
         "throughput-area",
+        "baselines",
         "design-space",
         "message-size",
         "ranks-by-size",

@@ -181,5 +181,7 @@ def varied_study():
         simulated("broken", verified=False, timings=(), fault=failure()),
         built("broken", 500, 600),
         built("plain", 77, 300),
+        *(program(name, "cpu", 90, algorithm="Pair", core=on_core("p")) for name in HOSTILE_NAMES),
+        built("processor", 70, 1500, "plain", digest="p"),
         built("huge", None, 99000, fault=failure("does-not-fit")),
     ]
