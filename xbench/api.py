@@ -16,7 +16,18 @@ from .model.design import Design, Expression, ParameterValue, Source
 from .model.elaboration import Elaboration, Elaborator, Port, elaborate
 from .model.flow import STOCK, Flow, FlowJob, Target, Trial
 from .model.harness import STANDARD_SIZES, Harness, HarnessJob
-from .model.outcome import ANSWERS, KERNEL, LOGIC, Basis, Core, Fault, Operation, Outcome, Timing
+from .model.outcome import (
+    ANSWERS,
+    COMPILER,
+    KERNEL,
+    LOGIC,
+    Basis,
+    Core,
+    Fault,
+    Operation,
+    Outcome,
+    Timing,
+)
 from .model.parser import Parser, Reading, agreed, at_most_one, cut_short, different_runs, known
 from .model.plan import Plan, attempt, installed, run, together
 from .model.program import Code, Kernel, Program
@@ -44,6 +55,7 @@ from .units import parse_duration
 
 __all__ = [
     "ANSWERS",
+    "COMPILER",
     "KERNEL",
     "LOGIC",
     "MAX_FILE_BYTES",

@@ -21,6 +21,7 @@ _FUNCTION = {
     "crypto_sign": "crypto_sign_keypair",
 }
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
+_BODY = re.compile(r"\bint\s+(\w*crypto_(?:aead|hash|kem|sign)(?:_[a-z]+)?)\s*\([^;{)]*\)\s*\{")
 _CONSTANT = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w*?)CRYPTO_([A-Z]*BYTES)\b", re.MULTILINE)
 
 
@@ -61,6 +62,12 @@ def read_api(code: Code, interface: str | None) -> Api:
     namespaced = prefix if any(prefix + function in text for text in texts.values()) else ""
     declaration = re.compile(rf"\bint\s+{namespaced}{function}\s*\(")
     declaring = [name for name, text in texts.items() if declaration.search(text)]
+    for header in (each for each in headers if each.name in (api.name, *declaring[:1])):
+        if body := _BODY.search(texts[header.name]):
+            raise InputError(
+                f"{header.origin} holds the body of {body[1]}, whose work would not be counted "
+                "there. Move it to a .c file."
+            )
     return Api(interface, api.name, prefix, namespaced, tuple(declaring[:1]))
 
 

@@ -10,6 +10,7 @@ from pathlib import PurePosixPath
 from xbench.api import (
     Blob,
     DesignFailure,
+    InputError,
     Plan,
     Program,
     Source,
@@ -37,6 +38,8 @@ _BARE_METAL = (
 )
 _ERROR = re.compile(r"^.*(?:\b[Ee]rror:|undefined reference|multiple definition).*$", re.MULTILINE)
 _IN_ASSEMBLY = re.compile(r"inline as(sembly|m)|<instantiation>|\.[Ssi]:\d+")
+_NOT_A_FLAG = re.compile(r"-(O|flto|emit-llvm|mcpu|march|mabi|mfpu|mfloat-abi|-?target|[cSEo]$)")
+_UNDEFINED = re.compile(r"undefined (symbol|reference)")
 _TOO_LARGE = re.compile(r"will not fit in region|region .* overflowed")
 _PROGRAM = "program.elf"
 
@@ -52,6 +55,10 @@ class Toolchain:
     without_builtins: tuple[str, ...] = ("-fno-builtin",)
     assembly_hint: str = ""
     """What to try where it rejects assembly."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.tool.name.partition('-')[0]} {self.optimization[0]}"
 
     @property
     def flags(self) -> tuple[str, ...]:
@@ -75,15 +82,28 @@ def diagnose_compiler(result: StepResult, assembly_hint: str = "") -> None:
         cause = error[0].strip()[:400]
         if assembly_hint and _IN_ASSEMBLY.search(log):
             cause += f". {assembly_hint}"
+        if _UNDEFINED.search(cause):
+            cause += (
+                ". List the file that defines it. A folder's files with a main are left out, "
+                "and a CPU's C library has little but the memory functions."
+            )
         raise DesignFailure(status, cause, stage=result.name, log=log_tail(log))
     expect_success(result)
 
 
 def build(program: Program, api: Api, chain: Toolchain) -> Plan[Built]:
     code = program.code
+    if flag := next(filter(_NOT_A_FLAG.match, code.flags), None):
+        raise InputError(
+            f"software.flags: {flag} would change what is measured, and is not allowed. "
+            "The target sets the CPU, and its key 'optimization' the level. Remove the flag."
+        )
     inputs = code.inputs | support.fallback_headers(code, api)
     flags = (*chain.flags, *chain.defines, *support.preprocessor_flags(code), *code.flags)
     files = (*code.sources, *code.common)
+    for pattern in program.hashing or ():
+        if not any(_matches(file, pattern) for file in files):
+            raise InputError(f"software.hashing: no compiled file is named {pattern}. Check it.")
     hashing = [file for file in files if _hashes(file, program, api)]
     own = [("hashing" if file in hashing else "scheme", file.name) for file in files]
     driver = support.c_files() | {support.DRIVER: support.driver(api, program.kernel)}
@@ -109,9 +129,12 @@ def build(program: Program, api: Api, chain: Toolchain) -> Plan[Built]:
 
 def _hashes(file: Source, program: Program, api: Api) -> bool:
     usual = _USUAL_HASHING if api.interface in _PUBLIC_KEY else ()
-    name = PurePosixPath(file.name).name.lower()
     patterns = usual if program.hashing is None else program.hashing
-    return any(fnmatchcase(name, PurePosixPath(pattern).name.lower()) for pattern in patterns)
+    return any(_matches(file, pattern) for pattern in patterns)
+
+
+def _matches(file: Source, pattern: str) -> bool:
+    return fnmatchcase(*(PurePosixPath(each).name.lower() for each in (file.name, pattern)))
 
 
 def _compile(

@@ -104,6 +104,7 @@ class Cost:
     count: int
     hashing: int
     stack_bytes: int
+    in_driver: int
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
+from pathlib import PurePath
 from typing import Any, Literal
 
 from xbench.api import (
     ANSWERS,
+    COMPILER,
     KERNEL,
     STANDARD_SIZES,
     DesignFailure,
@@ -34,6 +37,9 @@ SIZES = (16, 128, 1024)
 MAX_MESSAGE_BYTES = 2**18
 """Two buffers of this size fit the CPUs' memory."""
 
+_ITS_OWN_REFERENCE = (
+    "It is its own reference: no known answers or other implementation confirm its outputs."
+)
 _PUBLIC_KEY_LIMIT = 2 * 10**9
 _BASE_LIMIT, _LIMIT_PER_BYTE = 5_000_000, 10_000
 
@@ -67,16 +73,17 @@ def examine(program: Program, rig: Rig, more_sizes: Sequence[int]) -> Plan[Outco
     outcome = Outcome(metrics=figures.code_sizes(built), details=figures.files(built), notes=notes)
     try:
         first = host or cpu
-        constants = (yield from _checked(first, [], second=False))[0]
+        constants = yield from _sizes_on(first)
         request = Request(dict(zip(api.constants, constants, strict=True)), sizes, rig.runs, known)
         expected = yield from _follow(first, api, request)
-        answers = yield from _repeat(cpu, first, request, expected, _kernel_calls(program, rig))
+        answers = yield from _repeat(cpu, first, request, expected, program)
     except DesignFailure as failure:
         return outcome.model_copy(update={"fault": Fault.of(failure)})
     fixed = [each for each in answers if not (each.call.timed or each.call.known)]
     results = [[content.hex() for content in each.outputs.values()] for each in fixed]
     details = {
         "checks": figures.checks(answers, program, on_host=host is not None),
+        COMPILER: rig.toolchain.name,
         "compiler flags": " ".join((*rig.toolchain.flags, *program.code.flags)),
         ANSWERS: fingerprint(results)[:16],
     }
@@ -104,7 +111,7 @@ def _host(program: Program, api: Api, limit: int) -> Plan[tuple[Machine | None, 
     if all(file.language == "c" for file in (*code.sources, *code.common)):
         built = yield from attempt(host_machine(code, api, limit))
         if not isinstance(built, Failure):
-            return built, ()
+            return built, (_ITS_OWN_REFERENCE,) * (program.known_answers is None)
         if not isinstance(built, DesignFailure):
             raise built
         cause = built.cause
@@ -115,26 +122,36 @@ def _host(program: Program, api: Api, limit: int) -> Plan[tuple[Machine | None, 
     return None, (note,)
 
 
-def _checked(
-    machine: Machine, calls: Sequence[Call], *, second: bool
-) -> Plan[tuple[tuple[int, ...], list[Answer]]]:
-    reply = yield from machine.answer(calls, second=second)
-    # An overrun comes first, as it may be the cause of a later crash.
-    for answer in reply.answers:
-        judge(answer, machine.name, second=second)
+def _sizes_on(machine: Machine) -> Plan[tuple[int, ...]]:
+    reply = yield from machine.answer([], second=False)
     if reply.failure:
         raise reply.failure
     if max(reply.constants) > 2**20:
         cause = f"api.h gives a size of {max(reply.constants):,} bytes; a CPU has 1 MiB for all."
         raise DesignFailure("does-not-fit", cause, stage="check")
-    return reply.constants, reply.answers
+    return reply.constants
+
+
+def _checked(
+    machine: Machine, calls: Sequence[Call], earlier: Sequence[Answer] = (), other: str = ""
+) -> Plan[list[Answer]]:
+    """`earlier` holds the answers that `other` gave to the first of these calls."""
+    reply = yield from machine.answer(calls, second=bool(earlier))
+    # In the order of the calls, as one fault may be the cause of all later ones.
+    for answer, expected in zip_longest(reply.answers, earlier[: len(reply.answers)]):
+        judge(answer, machine.name, second=bool(earlier))
+        if expected:
+            compare(answer, expected, machine.name, other)
+    if reply.failure:
+        raise reply.failure
+    return reply.answers
 
 
 def _follow(machine: Machine, api: Api, request: Request) -> Plan[list[Answer]]:
     script, found = SCRIPTS[api.interface](request), list[Answer]()
     calls = next(script)
     while True:
-        _, answers = yield from _checked(machine, calls, second=False)
+        answers = yield from _checked(machine, calls)
         found += answers
         try:
             calls = script.send(answers)
@@ -143,26 +160,26 @@ def _follow(machine: Machine, api: Api, request: Request) -> Plan[list[Answer]]:
 
 
 def _repeat(
-    cpu: Machine, first: Machine, request: Request, expected: list[Answer], more: list[Call]
+    cpu: Machine, first: Machine, request: Request, expected: list[Answer], program: Program
 ) -> Plan[list[Answer]]:
     """The CPU gets the first machine's inputs. As all outputs are equal, they are its own too."""
-    constants, _ = yield from _checked(cpu, [], second=True)
+    constants = yield from _sizes_on(cpu)
     for (name, size), own in zip(request.constants.items(), constants, strict=True):
         if size != own:
             cause = f"CRYPTO_{name} is {own}, but {size} on the host. Check software.reference."
             raise DesignFailure("mismatch", cause, stage="check")
-    _, answers = yield from _checked(cpu, [each.call for each in expected] + more, second=True)
     other = "the same call among other canaries" if first is cpu else "the host's build"
-    for answer, earlier in zip(answers, expected, strict=False):
-        compare(answer, earlier, cpu.name, other)
-    return answers
+    if program.reference:
+        other += f" of {PurePath(program.reference.sources[0].origin).parent}"
+    calls = [each.call for each in expected] + _kernel_calls(program, request.runs)
+    return (yield from _checked(cpu, calls, expected, other))
 
 
-def _kernel_calls(program: Program, rig: Rig) -> list[Call]:
+def _kernel_calls(program: Program, runs: int) -> list[Call]:
     """They meet no reference, since each form may lay the state out in its own way."""
     if program.kernel is None:
         return []
-    size, labels = program.kernel.state_bytes, (f"run {n}" for n in range(1, rig.runs + 1))
+    size, labels = program.kernel.state_bytes, (f"run {n}" for n in range(1, runs + 1))
     return [
         Call(KERNEL, label, (Buffer("state", size, noise(size, label), True),), timed=True)
         for label in labels

@@ -11,6 +11,9 @@ from .build import Built
 from .calls import NUMBERS, Answer
 from .elf import Sizes
 
+_MOST_IN_DRIVER = {"instructions": 64, "cycles": 250}
+"""Twice what it takes to pass the arguments. More is work that a header brought along."""
+
 
 def code_sizes(built: Built) -> dict[str, Figure]:
     return {
@@ -55,9 +58,9 @@ def operations(
     for (name, size), runs in groups.items():
         costs = [answer.cost for answer in runs if answer.cost]
         counts = [cost.count for cost in costs]
-        if not all(counts):
+        if not all(cost.count and cost.in_driver <= _MOST_IN_DRIVER[unit] for cost in costs):
             raise InputError(
-                f"{name} lies wholly in a header, where it cannot be told from the driver. "
+                f"{name} does its work in a header, where it cannot be told from the driver's. "
                 "Define it in a .c file."
             )
         whole, rest = divmod(sum(counts), len(counts))

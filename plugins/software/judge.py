@@ -50,7 +50,8 @@ def _wrong_function(answer: Answer) -> str | None:
     call = answer.call
     if call.forged:
         harmless = call.genuine and answer.outputs != call.genuine
-        return None if answer.result or harmless else "accepted the forgery."
+        wrong = "gave the same output as for the genuine input." if call.genuine else None
+        return None if answer.result or harmless else wrong or "accepted the forgery."
     if answer.result:
         return f"failed: it returned {answer.result}."
     if (answer.length or 0) > call.buffers[0].size:

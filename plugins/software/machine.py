@@ -5,9 +5,9 @@ Each file has a word of hex per line.
 - The tape of a CPU starts with the limit (two words), the ends of the driver's, the scheme's and
   the hashing code, the number of code and of data words, and those words. Then come the calls.
 - `out` holds what the driver writes: the sizes of `api.h`, then each call's result and memory.
-- `events` has a kind (1 digit) and three numbers (12, 12 and 8 digits). For each call a CPU logs
-  its count, the part of it spent in hashing, and its stack. The last line says how the run ended,
-  at which address, and one detail.
+- `events` has a kind (1 digit) and four numbers (12, 12, 8 and 8 digits). For each call a CPU logs
+  its count, the part of it spent in hashing, its stack, and the driver's own count. The last line
+  says how the run ended, at which address, and one detail.
 """
 
 import signal
@@ -15,7 +15,7 @@ import struct
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from itertools import islice
+from itertools import islice, pairwise
 
 from xbench.api import Blob, DesignFailure, Plan, StepResult
 
@@ -26,7 +26,8 @@ TAPE = "tape.hex"
 LOG_FILES = ("out.0.log", "events.0.log")
 
 _CODE, _DATA, _REGION_BYTES = 0x1000_0000, 0x2010_0000, 2**20
-_OUT_OF_RAM = 2**32 - 12
+_OUT_OF_RAM, _ABORTED = 2**32 - 12, 134
+"""Exit codes of c/library.c."""
 _LOADS_AND_STORES = {(0x03, width) for width in (1, 2, 5)} | {(0x23, 1), (0x23, 2)}
 
 Logs = Mapping[str, str]
@@ -43,6 +44,7 @@ class Event(IntEnum):
     STACK_OVERFLOW = 5
     EXIT = 6
     SIGNAL = 7
+    MISALIGNED = 8
 
 
 def logs_of(result: StepResult) -> Logs:
@@ -74,7 +76,7 @@ class Machine:
         logs = yield from self.play(name, Blob.of("".join(f"{word:08x}\n" for word in words)))
         out = iter(int(line, 16) for line in logs["out"].split())
         events = [
-            (int(line[0]), int(line[1:13], 16), int(line[13:25], 16), int(line[25:], 16))
+            [int(line[start:end], 16) for start, end in pairwise((0, 1, 13, 25, 33, 41))]
             for line in logs["events"].split()
         ]
         costs = iter(Cost(*numbers) for kind, *numbers in events if kind == Event.MEASURED)
@@ -87,12 +89,12 @@ class Machine:
             signed = result - 2**32 * (result >> 31)
             content = struct.pack(f"<{len(arena)}I", *arena)
             answers.append(Answer(call, signed, content, heap_bytes, next(costs, None)))
-        kind, address, detail, _ = events[-1] if events else (Event.EXIT, 0, 0, 0)
+        kind, address, detail = events[-1][:3] if events else (Event.EXIT, 0, 0)
         if kind == Event.DONE and len(answers) == len(calls):
             return Reply(constants, answers, None)
         status, what = self._ending(Event(kind), detail)
         call_words = calls[len(answers)] if len(answers) < len(calls) else "the driver"
-        cause = f"on {self.name}, {call_words}{self._place(address)} {what}"
+        cause = f"on {self.name}, {call_words}{self._place(address) * (kind != Event.EXIT)} {what}"
         return Reply(constants, answers, DesignFailure(status, cause, stage="run"))
 
     def _header(self) -> list[int]:
@@ -118,9 +120,11 @@ class Machine:
                 f"did not return within {self.limit:,} {self.unit}. "
                 "If it is only slow, raise the target's 'limit'."
             )
+        # PicoRV32 has one trap for both.
+        accesses = self.unit == "cycles" and (detail & 0x7F, detail >> 12 & 7) in _LOADS_AND_STORES
+        if kind == Event.MISALIGNED or (kind == Event.ILLEGAL and accesses):
+            return "crash", "made a misaligned access, which this core does not allow."
         if kind == Event.ILLEGAL:
-            if self.unit == "cycles" and (detail & 0x7F, detail >> 12 & 7) in _LOADS_AND_STORES:
-                return "crash", "made a misaligned access, which this core does not allow."
             return "illegal-instruction", f"met the instruction {detail:#x}, which this CPU lacks."
         if kind == Event.BAD_ADDRESS:
             return "crash", f"used the address {detail:#010x}, where it has no such access."
@@ -128,6 +132,8 @@ class Machine:
             return "stack-overflow", "took the stack pointer below its 1 MiB of stack."
         if kind == Event.EXIT and detail == _OUT_OF_RAM:
             return "does-not-fit", "ran out of the 1 MiB that data, buffers and heap share."
+        if (kind, detail) in ((Event.EXIT, _ABORTED), (Event.SIGNAL, signal.SIGABRT)):
+            return "crash", "failed an assertion, or called abort."
         if kind == Event.SIGNAL:
             status = "illegal-instruction" if detail == signal.SIGILL else "crash"
             return status, f"crashed: {signal.strsignal(detail)}."

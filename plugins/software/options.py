@@ -19,6 +19,6 @@ class CpuOptions(Settings):
 
     @property
     def zig_optimization(self) -> tuple[str, ...]:
-        """Zig turns -O1 and -O3 into -O2, and would keep `memcpy` from being inlined."""
+        """Zig turns -O1 and -O3 into -O2, drops assertions, and would not inline `memcpy`."""
         level = f"-{self.optimization}"
-        return (level, "-Xclang", level, "-fhosted", "-fno-sanitize=undefined")
+        return (level, "-Xclang", level, "-fhosted", "-UNDEBUG", "-fno-sanitize=undefined")

@@ -85,6 +85,7 @@ class PicoRV32(Cpu):
         words = [self._name, "core", *options.departures]
         if self._extended:
             words += [job.design.top, *map(_word, job.design.parameters.values())]
+            words += [f"{name}{body}" for name, body in job.design.defines.items()]
         return Processor(
             name="-".join(words),
             family="PicoRV32",
@@ -161,7 +162,7 @@ def _simulation(design: Design) -> Plan[Play]:
         design=watched,
         verilog=own_file("rtl/bench.v"),
         streams={"tape": 32},
-        logs={"out": 32, "events": 132},
+        logs={"out": 32, "events": 164},
     )
     simulation = yield from _simulator().build(bench)
 

@@ -42,15 +42,15 @@ class Request:
         return checked + [(f"run {run}", True) for run in range(1, self.runs + 1)]
 
 
-def _flipped(content: bytes, index: int) -> bytes:
-    changed = bytearray(content)
-    changed[index] ^= 1
-    return bytes(changed)
-
-
 def _forged(call: Call, what: str, name: str, content: bytes, **more: Any) -> Call:
     buffers = tuple(given(name, content) if each.name == name else each for each in call.buffers)
     return replace(call, label=what, buffers=buffers, forged=True, equal={}, **more)
+
+
+def _changed(call: Call, name: str, at: int, **more: Any) -> Call:
+    changed = bytearray(_input(call, name))
+    changed[at] ^= 1
+    return _forged(call, f"byte {at} of '{name}' changed", name, bytes(changed), **more)
 
 
 def _input(call: Call, name: str) -> bytes:
@@ -80,7 +80,7 @@ def aead(request: Request) -> Script:
             call, operation="decrypt", buffers=buffers, lengths=lengths, equal={"m": text}
         )
 
-    pairs = [(_FORGED_BYTES, _FORGED_BYTES), *((n, 0) for n in _EDGES)]
+    pairs = [(_FORGED_BYTES, _FORGED_BYTES), (_EDGES[-1], _EDGES[-1]), *((n, 0) for n in _EDGES)]
     pairs += zip(_EDGES[:-1], reversed(_EDGES[1:]), strict=True)
     calls = [fresh(f"{text} bytes, {ad} of AD", text, ad) for text, ad in pairs]
     for entry in request.known:
@@ -89,12 +89,12 @@ def aead(request: Request) -> Script:
         calls.append(replace(call, known=True, equal={"c": entry.fields["CT"]}))
     calls += [replace(fresh(label, n, 0), timed=True, size=n) for label, n in request.messages]
     opened = list(map(decrypt, (yield calls)))
-    model = opened[0]
-    yield opened + [
-        _forged(model, f"byte {at} of '{name}' changed", name, _flipped(_input(model, name), at))
-        for name in ("c", "ad", "npub")
-        for at in range(len(_input(model, name)))
-    ]
+    short, long = opened[:2]
+    names = ("c", "ad", "npub")
+    places = [(short, name, at) for name in names for at in range(len(_input(short, name)))]
+    places += [(long, name, at) for name in names[:2] for at in (_EDGES[-1] // 2, _EDGES[-1] - 1)]
+    forgeries = [_changed(*place) for place in places]
+    yield [*opened, *forgeries, _forged(short, "another key", "k", _input(long, "k"))]
 
 
 def hashing(request: Request) -> Script:
@@ -114,7 +114,11 @@ def hashing(request: Request) -> Script:
         )
         for each in request.known
     ]
-    yield calls + [digest(name, noise(n, name), timed=True, size=n) for name, n in request.messages]
+    calls += [digest(name, noise(n, name), timed=True, size=n) for name, n in request.messages]
+    long = (yield calls)[len(_EDGES) - 1]
+    # A very short digest may stay the same by chance.
+    places = (0, _EDGES[-1] // 2, _EDGES[-1] - 1) if digest_bytes >= 8 else ()
+    yield [_changed(long.call, "in", at, genuine=long.outputs) for at in places]
 
 
 def _key_pairs(request: Request) -> list[Call]:
@@ -144,12 +148,12 @@ def kem(request: Request) -> Script:
         )
         for keys, each in zip(pairs, sent, strict=True)
     ]
-    model, genuine = calls[0], _input(calls[0], "ct")
-    forgeries = [("another secret key", "sk", pairs[1].outputs["sk"])]
-    forgeries += [
-        (f"byte {at} of 'ct' changed", "ct", _flipped(genuine, at)) for at in (0, len(genuine) // 2)
+    model, other = calls[0], pairs[1].outputs["sk"]
+    yield [
+        *calls,
+        _forged(model, "another secret key", "sk", other, genuine=model.equal),
+        *(_changed(model, "ct", at, genuine=model.equal) for at in (0, capsule.size // 2)),
     ]
-    yield calls + [_forged(model, *each, genuine=model.equal) for each in forgeries]
 
 
 def signature(request: Request) -> Script:
@@ -176,13 +180,11 @@ def signature(request: Request) -> Script:
     calls = list(map(verify, pairs, (yield list(map(sign, pairs)))))
     model, sealed = calls[0], _input(calls[0], "sm")
     places = {len(sealed) // 3, len(sealed) // 2, max(0, sealed.find(model.equal["m"]))}
-    forgeries = [("another public key", "pk", pairs[1].outputs["pk"])]
-    forgeries += [
-        (f"byte {at} of 'sm' changed", "sm", _flipped(sealed, at))
-        for at in sorted(places)
-        if sealed
+    yield [
+        *calls,
+        _forged(model, "another public key", "pk", pairs[1].outputs["pk"]),
+        *(_changed(model, "sm", at) for at in sorted(places) if sealed),
     ]
-    yield calls + [_forged(model, *each) for each in forgeries]
 
 
 SCRIPTS: dict[str, Callable[[Request], Script]] = {

@@ -1,5 +1,6 @@
 """The files of ours that are compiled with a program: the driver, and SUPERCOP's own headers."""
 
+import re
 from functools import cache
 from pathlib import Path
 
@@ -12,6 +13,9 @@ TEMPLATES = Templates(__file__)
 DRIVER = "xbench/driver.c"
 FALLBACK_HEADERS = "xbench/include"
 
+_WIDE_RANDOMBYTES = re.compile(
+    rb"\b(int|void)\s+randombytes\s*\([^,)]*,[^,)]*(long\s+long|int64_t)"
+)
 _INTEGERS = [f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)]
 
 
@@ -44,14 +48,12 @@ def fallback_headers(code: Code, api: Api) -> dict[str, Blob]:
 
 
 def preprocessor_flags(code: Code) -> tuple[str, ...]:
-    defines = {"CRYPTO_NAMESPACE(name)": "name"} if _wants_namespace(code) else {}
+    text, defines = b"".join(file.content.read() for file in code.files), {}
+    if b"CRYPTO_NAMESPACE" in text and b"define CRYPTO_NAMESPACE" not in text:
+        defines["CRYPTO_NAMESPACE(name)"] = "name"  # As on SUPERCOP's command line.
+    if _WIDE_RANDOMBYTES.search(text):
+        defines["randombytes"] = "xbench_randombytes"
     return (
         *(f"-I{folder}" for folder in (*code.include_dirs, FALLBACK_HEADERS, ".")),
         *(f"-D{name}={body}" for name, body in (defines | code.defines).items()),
     )
-
-
-def _wants_namespace(code: Code) -> bool:
-    """SUPERCOP defines it on the command line."""
-    text = b"".join(file.content.read() for file in code.files)
-    return b"CRYPTO_NAMESPACE" in text and b"define CRYPTO_NAMESPACE" not in text

@@ -44,6 +44,24 @@ def test_instructions_and_failures_get_no_speed_up():
     assert pick(found, "speed_up", variant="slow") == [0.75]
 
 
+def test_no_speed_up_is_given_across_levels_of_optimization():
+    current = [program("a", "plain", 300, core=on_core("p"))]
+    details = current[0].best.details | {"compiler": "zig -Os"}
+    current.append(program("a", "more", 100, core=on_core("x", "ext"), details=details))
+    assert pick(rows("extensions", current), "speed_up", "compiler") == [
+        (1, None),
+        (None, "zig -Os"),
+    ]
+
+
+def test_a_filter_may_name_the_fpga_or_a_workload():
+    assert len(rows("extensions", study(), {"targets": ["small"], "variants": ["quick"]})) == 2
+    assert set(pick(rows("software", study(), {"workloads": ["ct"]}), "operation")) == {
+        "decrypt",
+        None,
+    }
+
+
 def test_cycles_meet_no_fmax_of_another_circuit():
     current = [each for each in study() if each.pointer.variant != "extended core"]
     current.append(built("extended core", 80.0, 1250, digest="before an edit"))

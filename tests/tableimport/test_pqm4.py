@@ -66,6 +66,11 @@ def test_the_four_tables_join(xbench, tmp_path, saved):
     assert "0 new, 0 changed, 3 already stored" in xbench("import", "benchmarks.csv").stdout
 
 
+def test_a_column_that_is_not_read_is_named(xbench, tmp_path):
+    (tmp_path / "benchmarks.csv").write_text(TABLE.replace(".bss", ".bs"))
+    assert "The column '.bs [bytes]' was not read." in xbench("import", "benchmarks.csv").stdout
+
+
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [

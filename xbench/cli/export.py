@@ -42,6 +42,8 @@ def run(args: Namespace) -> int:
     config = load_config()
     loaded = session.load(args, config)
     wanted = _orders(loaded.variants, args)
+    if loaded.variants and not wanted:
+        raise InputError("these variants have no RTL to build: an emulated CPU cannot be exported.")
     codes = [InputError.exit_code if loaded.problems else 0]
     orders: list[Order] = []
     steps: list[PlannedStep] = []

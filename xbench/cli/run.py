@@ -57,6 +57,8 @@ def run(args: Namespace) -> int:
     elif not loaded.problems:
         if args.shard and not loaded.variants:
             note("note: This shard is empty: there are more shards than variants and targets.")
+        elif args.only == "impl" or any(variant.is_core for variant in loaded.variants):
+            note(f"note: --only {args.only} leaves nothing to do for these variants and targets.")
         if args.json:
             print(summarize([], as_json=True))
     return session.tell_failures(batch.records, loaded)

@@ -64,6 +64,8 @@ def run(args: Namespace) -> int:
     for target in without_fmax:
         (warn if lanes else error)(f"the target {target} gives no Fmax to search for.")
     if not lanes:
+        if loaded.variants and not without_fmax:
+            error("these variants have no RTL to place: an emulated CPU gives no Fmax.")
         return InputError.exit_code
     if args.dry_run:
         _preview(args, config, store, lanes)

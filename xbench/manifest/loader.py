@@ -20,7 +20,7 @@ from .entries import Entry, read_entries
 from .names import match_names, share_of
 from .paths import expand
 from .places import Places, places_of, refusal
-from .processors import cores_of, distinct
+from .processors import cores_of, distinct, named_apart
 from .schema import Draft, Manifest, Name, Table
 from .staging import Snapshots
 from .targets import Layer, config_layers, flow_jobs, is_cpu, spell_target, target_names
@@ -73,22 +73,29 @@ def load_variants(paths: Sequence[Path], config: Config, choices: Choices) -> Lo
             problems.append(str(error))
     share = {name: each.targets for name, each in places.items()}
     share = share_of(share, *choices.shard) if choices.shard else share
-    variants, cores, left_out, snapshots = [], [], [], Snapshots()
+    variants, cores, users, left_out, snapshots = [], [], [], [], Snapshots()
     for entry in (entry for entry in wanted if entry.name in share):
         try:
             variant, refusals = _variant(entry, config, choices, share[entry.name], snapshots)
             own_layers = [*config_layers(config), _layer(entry)]
             found = cores_of(variant.runs, places[entry.name].for_cores, own_layers, choices.trial)
-            cores += [(core, entry.name in chosen) for core in found]
+            for core in found:
+                cores.append(core)
+                users.append(entry.name)
         except InputError as error:
             problems.append(str(error))
             continue
         if entry.name in chosen:
             variants.append(variant)
             left_out += refusals
-    known = [*names, *(core.name for core, _ in cores)]
+    cores = named_apart(cores, names)
+    known = [*names, *(core.name for core in cores)]
     named = match_names(others, known, lenient=bool(problems or choices.shard)) if others else ()
-    variants += distinct((core for core, used in cores if used or core.name in named), names)
+    variants += distinct(
+        core
+        for core, user in zip(cores, users, strict=True)
+        if user in chosen or core.name in named
+    )
     if left_out and not choices.shard and not any(each.builds or each.runs for each in variants):
         return Loaded([], list(dict.fromkeys(problems + left_out)))
     return Loaded(variants, list(dict.fromkeys(problems)), left_out if asked else [])
@@ -137,6 +144,10 @@ def _variant(
             refusals.append(f"{manifest.name} does not run on {job.target.name}: {cause}")
         else:
             runs.append(job.model_copy(update={"sizes": tuple(sorted(set(choices.sizes)))}))
+    if design.program and design.sources and not (manifest.default_targets or choices.targets):
+        notes.append(
+            "Only a CPU that takes an extension uses its HDL. Name one in default_targets."
+        )
     about = About(
         algorithm=manifest.algorithm or manifest.name,
         description=manifest.description,

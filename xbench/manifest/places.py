@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from ..errors import InputError
 from ..model.cpu import Cpu
 from ..model.flow import FlowJob
 from ..registry import DEFAULT_CPU, load_plugin
@@ -41,6 +42,8 @@ def places_of(
         return Places(list(asked) or own or first(False, study, device))
     where = f"{display_path(entry.draft.file)}: software.runs_on: "
     only = [spell_target(name, layers, where) for name in manifest.software.runs_on]
+    if devices := first(False, only):
+        raise InputError(f"{where}{devices[0]} is no CPU. Name it in default_targets instead.")
     cpu = [load_plugin("targets", DEFAULT_CPU).name]
     cpus = first(True, asked, own, study, only[:1], cpu)
     return Places(cpus, first(False, asked, own, study, device))

@@ -1,8 +1,7 @@
 """The cores that programs run on, as variants: so they are built, swept and gated like any RTL."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from ..errors import InputError
 from ..model.cpu import Cpu
 from ..model.flow import FlowJob
 from ..model.record import About
@@ -37,17 +36,24 @@ def cores_of(
             )
 
 
-def distinct(cores: Iterable[Variant], taken: Iterable[str]) -> list[Variant]:
-    """Many programs share a core. `taken` holds the names of the manifests' own variants."""
+def named_apart(cores: Sequence[Variant], taken: Collection[str]) -> list[Variant]:
+    """Where two designs would have one name, a core's gets the start of its digest."""
+    digests: dict[str, set[str]] = {}
+    for core in cores:
+        digests.setdefault(core.name, set()).add(core.design.digest)
+    return [
+        core.model_copy(update={"name": f"{core.name}-{core.design.digest[:6]}"})
+        if core.name in taken or len(digests[core.name]) > 1
+        else core
+        for core in cores
+    ]
+
+
+def distinct(cores: Iterable[Variant]) -> list[Variant]:
+    """Many programs share a core."""
     found: dict[str, Variant] = {}
-    names = set(taken)
     for core in cores:
         first = found.setdefault(core.name, core)
-        if core.name in names or first.design.digest != core.design.digest:
-            raise InputError(
-                f"two different designs are named '{core.name}', which is the name of a CPU's "
-                "core. Rename the variant, or the top module of one extension."
-            )
         built = {job.target for job in first.builds}
         more = tuple(job for job in core.builds if job.target not in built)
         found[core.name] = first.model_copy(update={"builds": first.builds + more})

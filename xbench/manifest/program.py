@@ -19,6 +19,8 @@ from .staging import Snapshots, plain_text
 
 _INCLUDE = re.compile(rb'^[ \t]*(?:#[ \t]*include|\.include)[ \t]*["<]([^">\n]+)[">]', re.MULTILINE)
 _MAIN = re.compile(rb"^(?:int|void)\s+main\s*\(", re.MULTILINE)
+_DEFINES_API = re.compile(rb"^\s*int\s+\w*crypto_\w+\s*\([^;{]*\{", re.MULTILINE)
+_DEFINES_RANDOMNESS = re.compile(rb"^\s*(?:int|void)\s+\w*randombytes\s*\([^;{]*\{", re.MULTILINE)
 _RANDOMNESS = ("rng", "randombytes")
 """Every CPU brings a repeatable source of its own."""
 
@@ -39,13 +41,16 @@ def stage_program(table: Software, folder: Path, snapshots: Snapshots) -> Progra
     if table.reference:
         other = existing_folder(table.reference, folder, "software.reference")
     reference = None
-    if other and (listed or not (home and other.samefile(home))):
-        portable = [path for path in shared if c_layout.language_of(path) != "assembly"]
-        portable = [] if c_layout.common_of(other) else portable
-        reference = _Gatherer("reference", snapshots).code(other, [], portable, search)
+    is_own = home is not None and other is not None and other.samefile(home)
+    if other and not (is_own and _portable(listed) == listed):
+        common = [] if c_layout.common_of(other) and not is_own else _portable(shared)
+        more = _portable(listed) if is_own else []
+        reference = _Gatherer("reference", snapshots).code(other, more, common, search)
         reference = reference.model_copy(update={"defines": defines})
-    answers = c_layout.known_answers_of(home) if home else None
-    answers = locate(table.known_answers, folder) if table.known_answers else answers
+    if table.known_answers:
+        answers: Path | None = locate(table.known_answers, folder)
+    else:
+        answers = c_layout.known_answers_of(home) if home else None
     return Program(
         code=code,
         interface=table.interface or (c_layout.interface_of(home) if home else None),
@@ -55,6 +60,10 @@ def stage_program(table: Software, folder: Path, snapshots: Snapshots) -> Progra
         known_answers=_source("known-answers.txt", answers, "data", snapshots) if answers else None,
         runs_on=table.runs_on,
     )
+
+
+def _portable(paths: list[Path]) -> list[Path]:
+    return [path for path in paths if c_layout.language_of(path) != "assembly"]
 
 
 def _source(
@@ -118,7 +127,9 @@ class _Gatherer:
 
     def _implementation_in(self, home: Path) -> Iterator[Path]:
         for path in c_layout.sources_in(home):
-            if path.stem not in _RANDOMNESS and not _MAIN.search(self._text(path)):
+            text = self._text(path)
+            is_test = _MAIN.search(text) and not _DEFINES_API.search(text)
+            if not is_test and not (path.stem in _RANDOMNESS and _DEFINES_RANDOMNESS.search(text)):
                 yield path
 
     def _compiled(self, paths: Iterable[Path]) -> list[Path]:

@@ -4,23 +4,23 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from ..model.outcome import ANSWERS, KERNEL, Operation
+from ..model.outcome import ANSWERS, COMPILER, KERNEL, Operation
 from .study import Build, Platform, ProgramRun, Study
 from .throughput import Case, cycles_per_byte, mbps, ratio
 
 _SPEED_UP_BYTES = 1024
-_OPERATION_OF_WORKLOAD = {"pt": "encrypt", "ct": "decrypt", "hash": "hash"}
+OPERATION_OF_WORKLOAD = {"pt": "encrypt", "ct": "decrypt", "hash": "hash"}
 
 Kind = Literal["software", "extension", "dedicated core"]
 
 
 def core_builds(study: Study, digest: str) -> dict[Platform, Build]:
-    """On each FPGA, the fastest build of exactly this circuit."""
+    """On each FPGA, the fastest build of exactly this circuit, or else its failure."""
     found = [
         build
         for builds in study.fpga_platforms.values()
         for build in builds
-        if build.record.digest == digest and not build.record.fault
+        if build.record.digest == digest
     ]
     return {build.platform: build for build in sorted(found, key=lambda each: each.fmax_mhz or 0)}
 
@@ -33,15 +33,16 @@ def total_count(run: ProgramRun) -> float | None:
 
 
 def baseline_of(study: Study, run: ProgramRun) -> ProgramRun | None:
-    """The fastest verified program for the same scheme on the same core without extensions."""
-    core, answers = run.record.core, run.record.details.get(ANSWERS)
+    """The fastest verified program for the same scheme on the same core without extensions,
+    and at the same level of optimization."""
+    core, details = run.record.core, run.record.details
     rivals = [
         each
         for each in study.programs
         if core
         and each.record.core
         and each.record.core.digest == core.plain_digest
-        and each.record.details.get(ANSWERS) == answers
+        and all(each.record.details.get(key) == details.get(key) for key in (ANSWERS, COMPILER))
         and each.verified == "yes"
     ]
     return min(rivals, key=lambda each: total_count(each) or 0, default=None)
@@ -116,7 +117,7 @@ def options(shown: Study, whole: Study, case: Case) -> dict[str, list[Option]]:
     found: dict[str, list[Option]] = {}
     spellings: dict[str, str] = {}
     for run in (each for each in shown.programs if each.verified == "yes"):
-        operation = run.find(_OPERATION_OF_WORKLOAD.get(case.workload, ""), case.size)
+        operation = run.find(OPERATION_OF_WORKLOAD.get(case.workload, ""), case.size)
         if operation and operation.count and operation.size:
             name = spellings.setdefault(run.about.algorithm.casefold(), run.about.algorithm)
             found.setdefault(name, []).extend(_software(whole, run, case, operation))

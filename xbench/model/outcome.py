@@ -16,6 +16,8 @@ LOGIC = "logic fingerprint"
 options; the gate then takes a move in area or Fmax for chance."""
 ANSWERS = "answers fingerprint"
 """A key of `details`. Its value is equal for programs that compute the same scheme."""
+COMPILER = "compiler"
+"""A key of `details`: the name and the level of optimization."""
 KERNEL = "kernel"
 """The name of an operation, and the key of `details` that names its function."""
 

@@ -1,11 +1,12 @@
 """What the place of a folder says in PQClean and SUPERCOP: `crypto_kem/SCHEME/IMPLEMENTATION`."""
 
 import os
+from fnmatch import fnmatch
 from pathlib import Path
 
 from ..errors import InputError
 from ..model.source import ProgramLanguage
-from ..text import display_path
+from ..text import display_path, read_text
 
 _LANGUAGES: dict[str, ProgramLanguage] = {".c": "c", ".S": "assembly", ".s": "assembly"}
 _HEADERS = (".h", ".inc", ".i")
@@ -52,10 +53,8 @@ def interface_of(implementation: Path) -> str | None:
 
 
 def reference_of(implementation: Path) -> Path | None:
-    """Only in this layout are the neighbours known to be of the same scheme."""
     neighbours = (scheme_of(implementation) / name for name in _REFERENCES)
-    found = next(filter(is_implementation, neighbours), None)
-    return found if interface_of(implementation) else None
+    return next(filter(is_implementation, neighbours), None)
 
 
 def common_of(implementation: Path) -> list[Path]:
@@ -66,6 +65,15 @@ def common_of(implementation: Path) -> list[Path]:
 
 def known_answers_of(implementation: Path) -> Path | None:
     """NIST's lightweight submissions keep them beside the implementations."""
-    kind = {"crypto_aead": "AEAD", "crypto_hash": "HASH"}.get(interface_of(implementation) or "")
-    found = sorted(scheme_of(implementation).glob(f"LWC_{kind}_KAT_*.txt")) if kind else []
-    return found[0] if len(found) == 1 else None
+    headers = "".join(read_text(path) for path in headers_in(implementation))
+    kind = "" if "PUBLICKEYBYTES" in headers else "aead" if "NPUBBYTES" in headers else "hash"
+    scheme = scheme_of(implementation)
+    found = [
+        path for path in entries_in(scheme) if fnmatch(path.name.lower(), f"lwc_{kind}_kat*.txt")
+    ]
+    if len(found) > 1:
+        raise InputError(
+            f"{display_path(scheme)} holds {' and '.join(path.name for path in found)}. "
+            "Name one in software.known_answers; 'xbench init' drafts the manifest."
+        )
+    return found[0] if found else None

@@ -6,12 +6,13 @@ from ..metrics.software import Option, options
 from ..metrics.study import ProgramRun
 from ..metrics.throughput import Case
 from ..model.harness import STANDARD_SIZES
-from ..model.outcome import KERNEL, Operation
+from ..model.outcome import COMPILER, KERNEL, Operation
 from . import columns as c
 from .table import Cell, Column
 from .view import View
 
 TARGET = Column("target", "target")
+COMPILER_COLUMN = Column("compiler", "compiler", optional=True)
 MEMORY_NOTE = "A CPU's area is without its memory."
 
 _SIZED = {"encrypt": "enc", "decrypt": "dec", "hash": "hash"}
@@ -20,6 +21,7 @@ _SIZED = {"encrypt": "enc", "decrypt": "dec", "hash": "hash"}
 def run_cells(run: ProgramRun) -> dict[str, Cell]:
     record = run.record
     verdict: dict[str, Cell] = {"verified": run.verified, "doubt": run.doubt or None}
+    verdict["compiler"] = str(record.details.get(COMPILER, "")) or None
     return c.about_cells(run.variant, run.about) | verdict | {"target": record.target}
 
 
@@ -28,7 +30,7 @@ def operation_column(operation: Operation) -> Column:
     key = heading = operation.name
     if short := _SIZED.get(operation.name):
         key, heading = f"{key}_{operation.size}", f"{short} {operation.size} B"
-    return Column(key, heading, "real", 0, optional=True)
+    return Column(key, heading, "count", optional=True)
 
 
 def operation_columns(runs: Iterable[ProgramRun]) -> list[Column]:
@@ -40,7 +42,7 @@ def operation_columns(runs: Iterable[ProgramRun]) -> list[Column]:
 
 
 def operation_cells(run: ProgramRun) -> dict[str, Cell]:
-    return {operation_column(each).key: each.count for each in run.operations}
+    return {operation_column(each).key: round(each.count) for each in run.operations if each.count}
 
 
 def unit_notes(runs: Iterable[ProgramRun]) -> list[str]:
@@ -64,4 +66,8 @@ def comparisons(view: View) -> Iterator[tuple[str, Case, list[Option]]]:
     sizes = sorted(int(size) for size in view.sizes or () if size.isdecimal())
     for case in (Case(name, size) for name in workloads for size in sizes or STANDARD_SIZES[-1:]):
         for algorithm, found in options(view.study, view.whole, case).items():
-            yield algorithm, case, found
+            yield (
+                algorithm,
+                case,
+                [each for each in found if view.is_placed(each.subject, each.build)],
+            )

@@ -5,7 +5,15 @@ from dataclasses import replace
 from ..metrics.study import ProgramRun
 from ..model.outcome import KERNEL
 from . import columns as c
-from .software import TARGET, operation_cells, operation_columns, run_cells, unit_notes
+from .software import (
+    COMPILER_COLUMN,
+    TARGET,
+    core_notes,
+    operation_cells,
+    operation_columns,
+    run_cells,
+    unit_notes,
+)
 from .table import Column, Row, Table
 from .tables.extensions import TABLE as EXTENSIONS
 from .view import View
@@ -18,7 +26,9 @@ def program_tables(view: View) -> list[Table]:
     tables = [_counts(unit, runs) for unit, runs in by_unit.items()]
     forms = EXTENSIONS.build(view)
     counts = {column.key for column in operation_columns(view.study.programs)}
-    columns = [each for each in forms.columns if each.key not in (*counts, "kernel_cycles")]
+    columns = [
+        each for each in forms.columns if each.key not in (*counts, "kernel_cycles", "compiler")
+    ]
     for section in dict.fromkeys(row.section for row in forms.rows):
         rows = [replace(row, section="") for row in forms.rows if row.section == section]
         if any(row.cells["speed_up"] or row.cells.get("area") for row in rows):
@@ -30,14 +40,15 @@ def _counts(unit: str, runs: list[ProgramRun]) -> Table:
     columns = (
         c.VARIANT,
         TARGET,
+        COMPILER_COLUMN,
         c.VERIFIED,
-        Column(KERNEL, KERNEL, "real", 0, optional=True),
+        Column(KERNEL, KERNEL, "count", optional=True),
         *operation_columns(runs),
         Column("stack_bytes", "stack (B)", "count", optional=True),
         Column("text_bytes", "text (B)", "count", optional=True),
     )
     title = f"Software; {unit} per call" if unit else "Software that failed"
-    return Table(title, columns, list(map(_row, runs)), unit_notes(runs))
+    return Table(title, columns, list(map(_row, runs)), unit_notes(runs) + core_notes(runs))
 
 
 def _row(run: ProgramRun) -> Row:

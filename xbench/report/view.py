@@ -1,7 +1,7 @@
 """What a report is asked to show: the study after its filters, and the report's settings."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from typing import Self
 
@@ -11,6 +11,7 @@ from ..errors import InputError
 from ..manifest.config import load_config
 from ..manifest.schema import Names
 from ..manifest.validation import validate
+from ..metrics.software import core_builds
 from ..metrics.study import Build, Checked, Platform, ProgramRun, Study
 from ..metrics.throughput import WORKLOADS, Case
 from ..model.settings import Settings
@@ -52,6 +53,8 @@ class View:
     settings: ReportSettings
     workloads: frozenset[str] | None = None
     sizes: frozenset[str] | None = None
+    places: tuple[frozenset[str], ...] = ()
+    """The names that `--device` chose, and those that `--target` did, where they are given."""
 
     @classmethod
     def of(
@@ -66,7 +69,19 @@ class View:
         workloads = choose("workload", filters.workloads, {*WORKLOADS, *(w for w, _ in cases)})
         timed = {each.size for run in whole.programs for each in run.operations} - {None}
         sizes = choose("size", filters.sizes, map(str, timed | {size for _, size in cases}))
-        return cls(_filtered(whole, filters), whole, settings, workloads, sizes)
+        located: list[Build | ProgramRun] = [*whole.builds, *whole.programs]
+        names = {name for each in located for name in _place_names(each)}
+        chosen = (
+            choose("device", filters.devices, names),
+            choose("target", filters.targets, names),
+        )
+        view = cls(whole, whole, settings, workloads, sizes, tuple(filter(None, chosen)))
+        return replace(view, study=_filtered(view, filters))
+
+    def is_placed(self, *parts: Build | ProgramRun | None) -> bool:
+        """The filters of place leave a row that is made of these."""
+        names = {name for part in parts if part for name in _place_names(part)}
+        return all(names & chosen for chosen in self.places)
 
     def shows(self, case: Case) -> bool:
         return (self.workloads is None or case.workload in self.workloads) and (
@@ -112,27 +127,25 @@ def _place_names(each: Build | ProgramRun) -> set[str]:
     return {each.record.device, each.record.target}
 
 
-def _filtered(study: Study, filters: Filters) -> Study:
+def _filtered(view: View, filters: Filters) -> Study:
+    study = view.whole
     everything: list[Build | Checked] = [*study.builds, *study.circuits, *study.programs]
     variants = choose("variant", filters.variants, (each.variant for each in everything))
     algorithms = choose("algorithm", filters.algorithms, study.algorithms)
-    located: list[Build | ProgramRun] = [*study.builds, *study.programs]
-    places = {name for each in located for name in _place_names(each)}
-    devices = choose("device", filters.devices, places)
-    targets = choose("target", filters.targets, places)
 
     def named(each: Build | Checked) -> bool:
         return (variants is None or each.variant in variants) and (
             algorithms is None or each.about.algorithm in algorithms
         )
 
-    def placed(build: Build | ProgramRun) -> bool:
-        return all(names is None or names & _place_names(build) for names in (devices, targets))
+    def runs_in_place(run: ProgramRun) -> bool:
+        cores = core_builds(study, run.record.core.digest) if run.record.core else {}
+        return any(view.is_placed(run, build) for build in (None, *cores.values()))
 
-    builds = tuple(build for build in study.builds if named(build) and placed(build))
+    builds = tuple(build for build in study.builds if named(build) and view.is_placed(build))
     circuits = tuple(filter(named, study.circuits))
-    if devices or targets:
+    if view.places:
         built = {build.circuit for build in builds}
         circuits = tuple(circuit for circuit in circuits if circuit in built)
-    programs = tuple(run for run in study.programs if named(run) and placed(run))
+    programs = tuple(run for run in study.programs if named(run) and runs_in_place(run))
     return Study(builds, circuits, study.stale.intersection(builds), programs)

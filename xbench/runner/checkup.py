@@ -27,6 +27,7 @@ class Offer:
     name: str
     tools: tuple[Tool, ...]
     device: str = ""
+    optional_tools: tuple[Tool, ...] = ()
 
 
 @dataclass
@@ -48,14 +49,15 @@ async def check_up(engine: Engine, config: Config) -> Checkup:
             try:
                 if group == "targets":
                     target = resolve_target(name, layers)
-                    offer = Offer(name, load_plugin("flows", target.flow).tools, target.device)
+                    flow = load_plugin("flows", target.flow)
+                    offer = Offer(name, flow.tools, target.device, flow.optional_tools)
                 else:
                     offer = Offer(name, load_plugin(group, name).tools)
                 checkup.offers[group].append(offer)
             except InputError as error:
                 checkup.problems.append(str(error))
     offers = [offer for group in checkup.offers.values() for offer in group]
-    tools = {tool.name: tool for offer in offers for tool in offer.tools}
+    tools = {tool.name: tool for offer in offers for tool in offer.tools + offer.optional_tools}
     states = await all_of(_examine(engine, tools[name]) for name in sorted(tools))
     checkup.tools = {state.name: state for state in states}
     return checkup

@@ -50,7 +50,7 @@ def _read(path: Path) -> tuple[list[Imported], str]:
         raise InputError(f"{display_path(path)} is a workbook. Save its sheet as CSV first.")
     text = read_text(path, MAX_BYTES)
     if found := find_header(text, pqm4.is_header):
-        return pqm4.read_pqm4(path, text, *found), ""
+        return pqm4.read_pqm4(path, text, *found)
     sheet = _open(path, text)
     form = _form_of(sheet)
     return _read_all(sheet, form), _unused_columns(sheet, form)

@@ -53,10 +53,12 @@ class _Implementation:
     cited: dict[str, str] = field(default_factory=dict)
 
 
-def read_pqm4(path: Path, text: str, separator: str, above: int) -> list[Imported]:
+def read_pqm4(path: Path, text: str, separator: str, above: int) -> tuple[list[Imported], str]:
+    """With a remark on each column that it has no use for."""
     found: dict[tuple[str, str], _Implementation] = {}
-    problems = []
+    problems, headings = [], dict[str, str]()
     for entry in _entries(path, text, separator, above):
+        headings = entry.sheet.headings
         try:
             scheme, name = _RUNS.sub("", entry.name("scheme")), entry.name("implementation")
             key = (scheme.casefold(), name.casefold())
@@ -66,7 +68,10 @@ def read_pqm4(path: Path, text: str, separator: str, above: int) -> list[Importe
     refuse(problems)
     if not found:
         raise InputError(f"{display_path(path)} has a header and no rows. Add some.")
-    return list(map(_imported, found.values()))
+    known = ("scheme", "implementation", "total_bytes", *_COLUMNS, *_SIZES)
+    unread = (heading for column, heading in headings.items() if column not in known)
+    remarks = "".join(f" The column '{heading}' was not read." for heading in unread)
+    return list(map(_imported, found.values())), remarks
 
 
 def _entries(path: Path, text: str, separator: str, above: int) -> Iterator[Entry]:

@@ -9,7 +9,7 @@
 
 enum { CODE = 0x10000000, CODE_BYTES = 1 << 20, RAM = 0x20000000, RAM_BYTES = 2 << 20 };
 enum { STACK_TOP = RAM + (1 << 20), PORT = 0x40000000 };
-enum { DONE, MEASURED, ILLEGAL, BAD_ADDRESS, LIMIT, STACK_OVERFLOW, EXIT };
+enum { DONE, MEASURED, ILLEGAL, BAD_ADDRESS, LIMIT, STACK_OVERFLOW, EXIT, MISALIGNED = 8 };
 
 #define UNICORN(each) \
     each(uc_open) each(uc_ctl) each(uc_mem_map_ptr) each(uc_mmio_map) each(uc_hook_add) \
@@ -33,12 +33,12 @@ static void check(uc_err error) {
         fail("Unicorn", call_uc_strerror(error));
 }
 
-static void event(int kind, uint64_t first, uint64_t second, uint32_t third) {
-    fprintf(events, "%x%012" PRIx64 "%012" PRIx64 "%08x\n", kind, first, second, third);
+static void event(int kind, uint64_t first, uint64_t second, uint32_t third, uint32_t fourth) {
+    fprintf(events, "%x%012" PRIx64 "%012" PRIx64 "%08x%08x\n", kind, first, second, third, fourth);
 }
 
 static void end(int kind, uint32_t detail) {
-    event(kind, pc, detail, 0);
+    event(kind, pc, detail, 0, 0);
     if (fclose(out) || fclose(events)) {
         perror("the emulator's logs");
         exit(1);
@@ -72,12 +72,29 @@ static void on_block(uc_engine *cpu, uint64_t address, uint32_t size, void *unus
     hashing_count += hashing ? instructions : 0;
 }
 
+/* The base register of an instruction that moves several words, or else -1. The real core refuses
+ * these at an address that is no multiple of four, and Unicorn does not. */
+static int base_of_words(uint32_t address) {
+    uint16_t first = halfword_at(address);
+    if (first >> 12 == 0xc)
+        return first >> 8 & 7;
+    bool integer = first >> 9 == 0x74 && (first & 0xffe0) != 0xe8c0;
+    bool floating = first >> 9 == 0x76 && (first & 0xffe0) != 0xec40;
+    return (integer || floating) && (first & 15) < 13 ? first & 15 : -1;
+}
+
 static void on_instruction(uc_engine *cpu, uint64_t address, uint32_t size, void *unused) {
     uint32_t sp;
     call_uc_reg_read(cpu, UC_ARM_REG_SP, &sp);
     if (sp < RAM)
         end(STACK_OVERFLOW, sp);
     pc = address;
+    if (base_of_words(pc) >= 0) {
+        uint32_t base;
+        call_uc_reg_read(cpu, UC_ARM_REG_R0 + base_of_words(pc), &base);
+        if (base % 4)
+            end(MISALIGNED, base);
+    }
     static bool was_in_driver;
     if (was_in_driver && !in_driver)
         entry_sp = sp;
@@ -98,11 +115,12 @@ static uint64_t on_read(uc_engine *cpu, uint64_t offset, unsigned size, void *un
 }
 
 static void on_write(uc_engine *cpu, uint64_t offset, unsigned size, uint64_t value, void *unused) {
+    uint64_t in_all = since_port;
     since_port = 0;
     switch (offset / 4) {
     case 0: fprintf(out, "%08x\n", (unsigned)value); break;
     case 1: count = hashing_count = depth = 0; break;
-    case 2: event(MEASURED, count, hashing_count, depth); break;
+    case 2: event(MEASURED, count, hashing_count, depth, in_all - count); break;
     case 3: end(EXIT, value); break;
     case 4: end(DONE, 0); break;
     default: end(BAD_ADDRESS, PORT + offset);

@@ -19,7 +19,7 @@ static long seconds;
 
 static void end(int kind, int detail) {
     char line[64];
-    int length = snprintf(line, sizeof line, "%x%012x%012x%08x\n", kind, 0, detail, 0);
+    int length = snprintf(line, sizeof line, "%x%012x%012x%016x\n", kind, 0, detail, 0);
     _exit(write(events, line, length) != length);
 }
 

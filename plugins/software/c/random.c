@@ -3,6 +3,8 @@
 
 #include "port.h"
 
+#undef randombytes
+
 static uint32_t state[4], word, bytes_left;
 
 void xbench_seed(const uint32_t words[4]) {
@@ -31,5 +33,7 @@ __attribute__((weak)) int randombytes(uint8_t *out, size_t length) {
 
 int PQCLEAN_randombytes(uint8_t *out, size_t length) __attribute__((weak, alias("randombytes")));
 
-/* SUPERCOP's length has 64 bits, and so travels in other registers. */
-void xbench_randombytes(uint8_t *out, unsigned long long length) { randombytes(out, (size_t)length); }
+/* In SUPERCOP and NIST's rng.h the length has 64 bits, and so travels in other registers. */
+int xbench_randombytes(uint8_t *out, unsigned long long length) {
+    return randombytes(out, (size_t)length);
+}

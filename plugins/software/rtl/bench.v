@@ -7,7 +7,7 @@ module xbench_bench (
     output reg tape_taken = 0,
     output reg [31:0] out_word = 0,
     output reg out_written = 0,
-    output reg [131:0] events_word = 0,
+    output reg [163:0] events_word = 0,
     output reg events_written = 0
 );
     localparam [3:0] DONE = 0, MEASURED = 1, ILLEGAL = 2, BAD_ADDRESS = 3, LIMIT = 4;
@@ -54,9 +54,9 @@ module xbench_bench (
     wire hashing = pc < hashing_end ? pc >= scheme_end : was_hashing;
     wire [31:0] new_sp = destination == 2 ? result : sp;
 
-    task log(input [3:0] kind, input [47:0] first, input [47:0] second, input [31:0] third);
+    task log(input [3:0] kind, input [47:0] first, input [47:0] second, input [63:0] rest);
         begin
-            events_word <= {kind, first, second, third};
+            events_word <= {kind, first, second, rest};
             events_written <= 1;
             done <= kind != MEASURED;
         end
@@ -101,7 +101,7 @@ module xbench_bench (
                 case (address[4:2])
                     0: {out_written, out_word} <= {1'b1, write_data};
                     1: {count, hashing_count, depth} <= 0;
-                    2: log(MEASURED, count, hashing_count, depth);
+                    2: log(MEASURED, count, hashing_count, {depth, since_port[31:0] - count[31:0]});
                     3: log(EXIT, pc, write_data, 0);
                     4: log(DONE, pc, 0, 0);
                     default: log(BAD_ADDRESS, pc, address, 0);

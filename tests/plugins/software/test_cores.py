@@ -1,5 +1,6 @@
 """The forms of PicoRV32: Zbkb, a user's own extension, and the core's settings."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -65,6 +66,21 @@ def test_an_extension_is_one_rtl_file_one_header_and_a_manifest(xbench, tmp_path
     assert record.verified and record.core.extensions == ("Zbkb", "slow_sum")
     # The quickest coprocessor instruction takes 4 cycles, and the return 6.
     assert operation(record, "kernel").count == 4 + 3 + 6
+
+
+def test_extensions_that_differ_get_cores_of_their_own(xbench, tmp_path):
+    variants = """[variants.a]
+[variants.b]
+defines = { FAST = 2 }
+[variants.c]
+sources = ["other.v"]
+"""
+    write(tmp_path, FILES | {"design.toml": MANIFEST + variants, "other.v": UNIT + "// other"})
+    lanes = json.loads(
+        xbench("sweep", "--fmax", "--dry-run", "--target", "rv32-ise", "--json").stdout
+    )
+    names = [lane["variant"].removeprefix("rv32-ise-core-slow_sum-7-") for lane in lanes]
+    assert len(set(names)) == 3 and "FAST2" in names
 
 
 def test_an_extension_with_other_ports_is_told_which(xbench, tmp_path):

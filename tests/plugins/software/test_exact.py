@@ -39,7 +39,7 @@ def arm(tmp_path_factory, need):
     need("arm-none-eabi-gcc")
     software = {"sources": ["hash.c", "arm.S", "arm_digest.S"], "hashing": ["*_digest.S"]}
     targets = {"cortex-m4": {}, "gnu": {"base": "cortex-m4", "compiler": "gcc"}}
-    return run_kernels(tmp_path_factory, ARM, software, targets)
+    return run_kernels(tmp_path_factory, [*ARM, "misaligned"], software, targets, code=1)
 
 
 @pytest.fixture(scope="module")
@@ -63,8 +63,8 @@ def test_the_share_of_hashing_and_the_sizes(arm, target):
     assert operation(record, "hash", 16).hashing_percent == 0
     assert (record.value("data_bytes"), record.value("bss_bytes")) == (12, 40)
     text = {row["file"]: row["text"] for row in record.details["code size"]}
-    assert (text["arm.S"], text["arm_digest.S"]) == (82 + 8 + 16 + 10 + 14 + 12, 10)
-    assert record.value("text_bytes") == sum(text.values()) < 180
+    assert (text["arm.S"], text["arm_digest.S"]) == (82 + 8 + 16 + 10 + 14 + 10 + 12, 10)
+    assert record.value("text_bytes") == sum(text.values()) < 190
     # Padded to a word.
     assert operation(arm["k-straight", target], "kernel").text_bytes == 84
 
@@ -74,6 +74,10 @@ def test_cycles_and_stack_on_picorv32(riscv, name):
     kernel = operation(riscv[f"k-{name}", "rv32"], "kernel")
     assert (kernel.count, kernel.stack_bytes, kernel.unit) == (*RISCV[name], "cycles")
     assert kernel.hashing_percent is None
+
+
+def test_the_cortex_m4_refuses_two_words_at_an_odd_address_as_a_real_one_does(arm):
+    assert "misaligned+0x4, made a misaligned access" in arm["k-misaligned", "gnu"].fault.cause
 
 
 def test_a_misaligned_load_is_not_called_an_illegal_instruction(riscv):

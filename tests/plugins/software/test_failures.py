@@ -24,6 +24,7 @@ ON_THE_CPU = {
     "NULL_POINTER": ("crash", r"used the address 0x00000010"),
     "DEEP_STACK": ("stack-overflow", r"below its 1 MiB of stack"),
     "EXITS": ("crash", r"ended the program instead of returning"),
+    "ASSERTS": ("crash", r"failed an assertion"),
     "HUNGRY": ("does-not-fit", r"ran out of"),
 }
 ON_THE_HOST = {
@@ -33,6 +34,8 @@ ON_THE_HOST = {
     "NULL_POINTER": "crash",
     "EXITS": "crash",
     "OVERREAD": "mismatch",
+    "NO_KEY": "mismatch",
+    "SHORT_REACH": "mismatch",
 }
 # The toy's tag for a key and nonce of zeros is its first sum, 1, turned 6 times by 5 bits.
 KNOWN = "Count = 1\nKey = 00000000\nNonce = 0000\nPT =\nAD =\nCT = 00000040\n"
@@ -87,7 +90,7 @@ def test_a_wrong_known_answer_fails_and_the_right_one_passes(study, cpu):
 @pytest.mark.parametrize("cpu", CPUS)
 def test_a_compile_error_names_the_users_file_and_line(study, cpu):
     record = study[1]["toy-typo", cpu]
-    assert record.status == "compile-error" and record.fault.cause.startswith("toy/toy.c:19:")
+    assert record.status == "compile-error" and record.fault.cause.startswith("toy/toy.c:20:")
 
 
 def test_a_failure_has_a_row_with_no_figures(study, xbench):

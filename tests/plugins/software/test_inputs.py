@@ -25,6 +25,12 @@ int crypto_hash(unsigned char *out, const unsigned char *in, unsigned long long 
 """,
 }
 
+INLINE = "#define CRYPTO_BYTES 1\nstatic inline int crypto_hash(char *o, char *i, long n) {}"
+MACRO = """#define CRYPTO_BYTES 1
+void f(void);
+#define crypto_hash(o, i, n) ({ for (volatile int j = n; j--;) {} f(); *(char *)(o) = 0; })
+"""
+
 
 def digest(folder):
     loaded = load_variants([folder / "design.toml"], load_config(), Choices())
@@ -37,7 +43,27 @@ def test_odd_names_compile_and_an_unchanged_rerun_starts_no_tool(xbench, tmp_pat
     xbench("run", "--sizes", "5")
     record = records(tmp_path)["a", "cortex-m4"]
     assert [each.size for each in record.operations if each.listed] == [5, 16, 128, 1024]
-    assert xbench("run", "--sizes", "5").stderr == "a cortex-m4: verified (cached)\n"
+    assert xbench("run", "--sizes", "5").stderr.startswith("a cortex-m4: verified (cached)\nnote")
+    assert "It is its own reference" in record.notes[0]
+
+
+def test_a_hash_that_ignores_its_input_fails(xbench, tmp_path):
+    code = FILES["my code/hash.c"].replace("*out =", "for (int i = 0; i < 8; i++) out[i] =")
+    write(tmp_path, FILES | {"my code/hash.c": code, "shared/sizes.h": "#define CRYPTO_BYTES 8"})
+    assert "(byte 150 of 'in' changed) gave the same output" in xbench("run", code=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("command", "code", "words"),
+    [
+        ("sweep --fmax", 2, "no RTL to place"),
+        ("export --out built", 2, "no RTL to build"),
+        ("run --only impl", 0, "leaves nothing to do"),
+    ],
+)
+def test_a_command_with_nothing_to_do_says_so(xbench, tmp_path, command, code, words):
+    write(tmp_path, FILES)
+    assert words in xbench(*command.split(), code=code).stderr
 
 
 def test_the_digest_follows_the_content_and_not_the_folder_or_line_ends(tmp_path):
@@ -67,6 +93,13 @@ def test_the_digest_follows_the_content_and_not_the_folder_or_line_ends(tmp_path
         ('known_answers = "k"', {"k": "Count = 1\nMsg = 0\nMD = 00"}, "k:2: Msg is not whole"),
         ('known_answers = "k"', {"k": "Count = 1\nMsg =\n"}, "k:1: this entry lacks MD"),
         ('known_answers = "k"', {"k": "Msg =\nMD = 0000"}, "k:1: MD has 2 bytes, but api.h says 1"),
+        ('flags = ["-flto"]', {}, "-flto would change what is measured"),
+        ('flags = ["-Os"]', {}, "its key 'optimization'"),
+        ('hashing = "sha.c"', {}, "no compiled file is named sha.c"),
+        ('runs_on = "ecp5"', {}, "ecp5 is no CPU"),
+        ("", {"my code/api.h": INLINE}, "api.h holds the body of crypto_hash"),
+        ("", {"my code/api.h": MACRO, "my code/hash.c": "void f(void) {}"}, "work in a header"),
+        ("", {"LWC_HASH_KAT_1.txt": "", "LWC_HASH_KAT_2.txt": ""}, "Name one in software.known"),
         ('known_answers = "k"', {"k": "nothing"}, "k holds no known answer"),
         ("", {"shared/sizes.h": ""}, "does not define the sizes of any interface"),
         ("", {"my code/api.h": '#include "/etc/sizes.h"'}, "by an absolute path"),

@@ -138,7 +138,7 @@ int crypto_sign_open(unsigned char *, size_t *, const unsigned char *, size_t,
     ("files", "old", "new", "words"),
     [
         (KEM, "ss[i] ^= ct[i];", "ss[i] += ct[i];", "(first keys) differs from what it should"),
-        (KEM, "randombytes(sk, 8);", "for (int i = 0; i < 8; i++) sk[i] = 1;", "secret key) accep"),
+        (KEM, "randombytes(sk, 8);", "for (int i = 0; i < 8; i++) sk[i] = 1;", "key) gave the"),
         (SIGN, "? -1 : 0", "? 0 : 0", "verify (another public key) accepted the forgery"),
         (SIGN, "sum * 33 + *m++", "sum * 33", "of 'sm' changed) accepted the forgery"),
         (SIGN, "? -1 : 0", "? 0 : -1", "verify (first keys) failed: it returned -1"),
@@ -151,13 +151,27 @@ def test_a_scheme_that_does_not_do_its_job(xbench, tmp_path, files, old, new, wo
     assert words in xbench("run", scheme, code=1).stderr
 
 
-def test_an_implementation_meets_its_schemes_reference(xbench, tmp_path):
+@pytest.mark.parametrize("parent", ["crypto_sign", "anywhere"])
+def test_an_implementation_meets_its_schemes_reference(xbench, tmp_path, parent):
     """Right in itself, but not the same function."""
     other = edited(SIGN, "sum * 33", "sum * 31")
     write(tmp_path, SIGN | {name.replace("/ref/", "/opt/"): text for name, text in other.items()})
-    xbench("run", "crypto_sign/toy", code=1)
+    (tmp_path / "crypto_sign").rename(tmp_path / parent)
+    assert f"the host's build of {parent}/toy/ref" in xbench("run", f"{parent}/toy", code=1).stderr
     found = {variant: record.status for (variant, _), record in records(tmp_path).items()}
     assert found == {"toy-opt": "mismatch", "toy-ref": "ok"}
+
+
+def test_nists_own_rng_is_replaced_and_a_schemes_own_is_kept(xbench, tmp_path):
+    files = edited(SIGN, '"randombytes.h"', '"rng.h"')
+    home = "crypto_sign/toy/ref"
+    files[f"{home}/rng.h"] = "int randombytes(unsigned char *x, unsigned long long xlen);"
+    nist = "#include <openssl/evp.h>\nint\nrandombytes(unsigned char *x, unsigned long long n)\n{}"
+    for text, kept in ((nist, False), ("int sample(void) { return 4; }", True)):
+        write(tmp_path, files | {f"{home}/rng.c": text})
+        xbench("run", home)
+        sizes = records(tmp_path)["toy-ref", "cortex-m4"].details["code size"]
+        assert (f"{home}/rng.c" in [row["file"] for row in sizes]) == kept
 
 
 def test_init_drafts_a_manifest_that_runs(xbench, tmp_path):

@@ -4,6 +4,7 @@ from ...metrics.software import Form, forms
 from ...model.outcome import KERNEL
 from .. import columns as c
 from ..software import (
+    COMPILER_COLUMN,
     MEMORY_NOTE,
     TARGET,
     core_notes,
@@ -13,7 +14,7 @@ from ..software import (
 )
 from ..table import Cell, Column, Row, Table, TableKind
 from ..view import View
-from ..wording import metric_name, platform_name
+from ..wording import listed, metric_name, platform_name
 
 _GAINS = (
     Column("kernel_speed_up", "kernel ×", "real", 2, optional=True),
@@ -41,12 +42,13 @@ def _row(form: Form) -> Row:
         cells |= {"kernel_cycles": kernel.count, "kernel_bytes": kernel.text_bytes}
     if build:
         cells |= c.build_cells(build) | {"core": build.variant, "luts": build.record.value("luts")}
+        cells["core_failure"] = build.record.status if build.record.fault else None
     section = platform_name(build.platform) if build else "no FPGA figures"
     return Row(cells | run_cells(run) | operation_cells(run), section, run.record)
 
 
 def _build(view: View) -> Table:
-    found = list(forms(view.study, view.whole))
+    found = [form for form in forms(view.study, view.whole) if view.is_placed(form.run, form.build)]
     runs = [form.run for form in found]
     metrics = {form.build.platform.area_metric for form in found if form.build}
     columns = (
@@ -61,10 +63,12 @@ def _build(view: View) -> Table:
         Column("area_overhead_percent", "over plain (%)", "real", optional=True),
         Column("fmax_mhz", "Fmax (MHz)", "real", 2, optional=True),
         c.FMAX_KIND,
-        Column("kernel_cycles", "kernel", "real", 0, optional=True),
+        Column("core_failure", "core", optional=True),
+        Column("kernel_cycles", "kernel", "count", optional=True),
         Column("kernel_bytes", "kernel (B)", "count", optional=True),
         *operation_columns(runs),
         *_GAINS,
+        COMPILER_COLUMN,
         c.VERIFIED,
         c.DOUBT,
         *map(Column, ("baseline", "core", "device", "tool", "version", "basis", "area_metric")),
@@ -72,6 +76,12 @@ def _build(view: View) -> Table:
         *c.KIN,
     )
     notes = _NOTES + core_notes(runs)
+    if alone := [f for f in found if f.run.verified == "yes" and f.baseline is None]:
+        names = dict.fromkeys(f"{each.run.variant} on {each.run.record.target}" for each in alone)
+        notes.append(
+            f"No speed-up for {listed(list(names))}: run the plain core too, with the same "
+            "settings and optimization."
+        )
     return Table("Instruction-set extensions, in cycles", columns, list(map(_row, found)), notes)
 
 

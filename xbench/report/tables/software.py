@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from ...metrics.software import OPERATION_OF_WORKLOAD
 from ...metrics.study import ProgramRun, describe_versions
 from .. import columns as c
-from ..software import TARGET, core_notes, run_cells, unit_notes
+from ..software import COMPILER_COLUMN, TARGET, core_notes, run_cells, unit_notes
 from ..table import Cell, Column, Row, Table, TableKind
 from ..view import View
 
@@ -26,6 +27,7 @@ _COLUMNS = (
     Column("heap_bytes", "heap", "count", optional=True),
     Column("data_bytes", "data", "count", optional=True),
     Column("bss_bytes", "bss", "count", optional=True),
+    COMPILER_COLUMN,
     Column("status"),
     c.DEVICE,
     c.TOOL,
@@ -47,8 +49,10 @@ def _rows(view: View, run: ProgramRun) -> Iterator[Row]:
     if not run.operations:
         yield Row(shared, source=record)
     program = {name: record.value(name) for name in ("text_bytes", "data_bytes", "bss_bytes")}
+    wanted = {OPERATION_OF_WORKLOAD.get(name) for name in view.workloads or ()}
     for each in run.operations:
-        if each.listed if view.sizes is None else str(each.size) in view.sizes:
+        sized = each.listed if view.sizes is None else str(each.size) in view.sizes
+        if sized and (view.workloads is None or each.name in wanted):
             cells: dict[str, Cell] = {
                 "operation": each.name,
                 "size": each.size,

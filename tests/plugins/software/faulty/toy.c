@@ -1,4 +1,5 @@
 /* No cipher at all, with one fault for each macro. Most arise on the CPU alone. */
+#include <assert.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,7 +16,7 @@
 #endif
 
 enum { NONE, OVERRUN, UNDERRUN, CHANGED_INPUT, WRONG_BYTE, UNWRITTEN, ENDLESS, ILLEGAL, NULL_POINTER,
-       DEEP_STACK, SHORT_TAG, EXITS, WRONG_LENGTH, HUNGRY, OVERREAD };
+       DEEP_STACK, SHORT_TAG, EXITS, WRONG_LENGTH, HUNGRY, OVERREAD, ASSERTS, NO_KEY, SHORT_REACH };
 static const int fault = KIND;
 
 static uint32_t mix(uint32_t sum, const unsigned char *bytes, size_t length) {
@@ -26,7 +27,9 @@ static uint32_t mix(uint32_t sum, const unsigned char *bytes, size_t length) {
 
 static uint32_t tag_of(const unsigned char *c, size_t length, const unsigned char *ad,
                        size_t ad_length, const unsigned char *npub, const unsigned char *k) {
-    return mix(mix(mix(mix(1, k, 4), npub, 2 + FAULT(OVERREAD)), ad, ad_length), c, length);
+    if (FAULT(SHORT_REACH) && length > 255)
+        length = 255;
+    return mix(mix(mix(mix(1, k, FAULT(NO_KEY) ? 0 : 4), npub, 2 + FAULT(OVERREAD)), ad, ad_length), c, length);
 }
 
 int crypto_aead_encrypt(unsigned char *c, unsigned long long *clen, const unsigned char *m,
@@ -52,6 +55,7 @@ int crypto_aead_encrypt(unsigned char *c, unsigned long long *clen, const unsign
         __asm__ volatile("");
     if (FAULT(NULL_POINTER))
         *(volatile char *)(uintptr_t)(mlen - 1) = 1;
+    assert(!FAULT(ASSERTS));
     if (FAULT(EXITS))
         exit(0);
     if (FAULT(HUNGRY))

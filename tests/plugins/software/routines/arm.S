@@ -44,6 +44,12 @@ routine unwritten           /* 4 instructions; 4,096 bytes, of which one word is
     add sp, sp, #4096
     bx lr
 
+routine misaligned
+    adds r0, #2
+    ldr r1, [r0]            /* allowed */
+    ldrd r2, r3, [r0]
+    bx lr
+
 routine calling             /* 4 + 3 + 5 instructions; 8 + 36 bytes */
     push {r4, lr}
     bl pushing

@@ -22,7 +22,7 @@ static int unzipped(int bit) { return bit % 2 ? 16 + bit / 2 : bit / 2; }
 
 int crypto_hash(unsigned char *out, const unsigned char *in, unsigned long long length) {
     uint32_t sums[12] = {0}, x, y;
-    for (unsigned at = 0; at + 8 <= length && at < 64; at += 8) {
+    for (unsigned at = 0; at + 8 <= length; at += 8) {
         memcpy(&x, in + at, 4);
         memcpy(&y, in + at + 4, 4);
         uint32_t results[12] = {
@@ -42,6 +42,8 @@ int crypto_hash(unsigned char *out, const unsigned char *in, unsigned long long 
         for (int i = 0; i < 12; i++)
             sums[i] += results[i];
     }
+    for (unsigned at = length & ~7u; at < length; at++)
+        sums[0] += in[at];
     memcpy(out, sums, sizeof sums);
     return 0;
 }
