@@ -20,7 +20,7 @@ ON_THE_CPU = {
     "WRONG_LENGTH": ("mismatch", r"gave the length 25, but api.h allows 24 bytes"),
     "SHORT_TAG": ("mismatch", r"decrypt \(byte \d+ of 'c' changed\) accepted the forgery"),
     "ENDLESS": ("hang", r"\(17 bytes.*crypto_aead_encrypt\+0x\w+, did not return within 200,000"),
-    "ILLEGAL": ("illegal-instruction", r"crypto_aead_encrypt\+.* (0xee300b00|0x40007033),"),
+    "ILLEGAL": ("illegal-instruction", r"crypto_aead_encrypt\+.* (0xfe800a00|0x40007033),"),
     "NULL_POINTER": ("crash", r"used the address 0x00000010"),
     "DEEP_STACK": ("stack-overflow", r"below its 1 MiB of stack"),
     "EXITS": ("crash", r"ended the program instead of returning"),

@@ -65,8 +65,8 @@ int crypto_aead_encrypt(unsigned char *c, unsigned long long *clen, const unsign
         __asm__ volatile("" : : "r"(huge) : "memory");
     }
 #if defined(__arm__)
-    if (FAULT(ILLEGAL)) /* vadd.f64, which needs a Cortex-M7 */
-        __asm__ volatile(".inst.w 0xee300b00");
+    if (FAULT(ILLEGAL)) /* vmaxnm.f32, which came with ARMv8-M */
+        __asm__ volatile(".inst.w 0xfe800a00");
 #elif defined(__riscv)
     if (FAULT(ILLEGAL)) /* andn, which needs Zbkb */
         __asm__ volatile(".word 0x40007033");
