@@ -3,6 +3,9 @@
 import pytest
 
 from support.stores import built, core, failure, on_core, pick, program, rows
+from xbench.report.formats import render
+from xbench.report.tables import table_kind
+from xbench.report.view import View
 
 
 def study():
@@ -52,6 +55,13 @@ def test_no_speed_up_is_given_across_levels_of_optimization():
         (1, None),
         (None, "zig -Os"),
     ]
+
+
+def test_in_latex_the_wide_table_is_split_and_loses_no_figure():
+    table = table_kind("extensions").build(View.of(study()))
+    written = render({"extensions": table}, "latex").splitlines()
+    first, second = (line for line in written if line.startswith("quick & more"))
+    assert "& 1250 & 25.0 & 80.00 &" in first and "& 102400 &" in second
 
 
 def test_a_filter_may_name_the_fpga_or_a_workload():

@@ -13,6 +13,8 @@ PREAMBLE = r"\usepackage{booktabs}"
 _LINES_PER_PAGE = 42
 _FLOATS_AT_ONCE = 12
 """LaTeX holds only so many floats back."""
+_PAPER_WIDTH, _GAP = 150, 2
+"""In characters: what A4 holds with narrow margins, and the space between columns."""
 _WRAP_BEYOND = 28
 """A column with longer texts than this becomes a paragraph."""
 
@@ -77,16 +79,45 @@ def render(tables: dict[str, Table]) -> str:
 
 
 def _floats(table: Table) -> list[str]:
-    """A float cannot break across pages, so a long sheet becomes several."""
+    """A float cannot break across pages, so a long or wide sheet becomes several."""
     found, notes = [], notes_of(table)
     for sheet in sheets_of(table):
         caption = ": ".join(filter(None, (table.title, sheet.caption)))
-        wrapped = _wrapped_columns(sheet)
-        pages = _pages(sheet, wrapped)
-        for number, lines in enumerate(pages, 1):
+        pages = [
+            (replace(strip, lines=lines), wrapped)
+            for strip in _strips(sheet)
+            for wrapped in [_wrapped_columns(strip)]
+            for lines in _pages(strip, wrapped)
+        ]
+        for number, (page, wrapped) in enumerate(pages, 1):
             part = f" ({number} of {len(pages)})" if len(pages) > 1 else ""
-            found.append(_float(caption + part, replace(sheet, lines=lines), wrapped, notes))
+            found.append(_float(caption + part, page, wrapped, notes))
     return found or [f"% {table.title}: nothing to show."]
+
+
+def _strips(sheet: Sheet) -> list[Sheet]:
+    """Its columns in parts that fit the paper. Each repeats the names that lead the rows."""
+    widths = [
+        _GAP
+        + min(_WRAP_BEYOND, max(map(len, [*_stacked(name), *(e.texts[n] for e in sheet.lines)])))
+        for n, name in enumerate(sheet.headings)
+    ]
+    if sum(widths) <= _PAPER_WIDTH or True not in sheet.numeric:
+        return [sheet]
+    leading = list(range(max(1, sheet.numeric.index(True))))
+    parts = [list(leading)]
+    for index in range(len(leading), len(widths)):
+        if parts[-1] != leading and sum(widths[n] for n in (*parts[-1], index)) > _PAPER_WIDTH:
+            parts.append(list(leading))
+        parts[-1].append(index)
+    return [
+        replace(
+            sheet,
+            columns=[sheet.columns[n] for n in part],
+            lines=[replace(line, texts=[line.texts[n] for n in part]) for line in sheet.lines],
+        )
+        for part in parts
+    ]
 
 
 def _wrapped_columns(sheet: Sheet) -> list[int]:
@@ -151,11 +182,15 @@ def _float(caption: str, sheet: Sheet, wrapped: list[int], notes: list[str]) -> 
     return "\n".join(lines)
 
 
+def _stacked(heading: str) -> list[str]:
+    """So that a long heading does not widen a column of short figures."""
+    return wrap(heading, 10, break_long_words=False)
+
+
 def _heading(heading: str, numeric: bool) -> str:
-    """A long heading is stacked, so that it does not widen a column of short figures."""
     if len(heading) <= 8 or " " not in heading:
         return escape(heading)
-    stacked = "\\\\".join(map(escape, wrap(heading, 10, break_long_words=False)))
+    stacked = "\\\\".join(map(escape, _stacked(heading)))
     return f"\\begin{{tabular}}[b]{{@{{}}{'r' if numeric else 'l'}@{{}}}}{stacked}\\end{{tabular}}"
 
 
