@@ -48,17 +48,17 @@ _STATIC = ("--placer", "static")
 
 _CHANGES = {
     "ecp5": {
-        "balance": Change(abc_script=_BALANCED, gain=0.03),
-        "flow3": Change(abc_script=_FLOW3, gain=0.015),
-        "deep": Change(abc_script=_DEEP, gain=0.015, growth=-0.05),
+        "balance": Change(abc_script=_BALANCED, gain=0.02),
+        "flow3": Change(abc_script=_FLOW3, gain=0.02),
+        "deep": Change(abc_script=_DEEP, gain=0.02, growth=-0.05),
         "short-carry": Change(
-            before=("map_gates", "techmap -map +/techmap.v t:$alu r:Y_WIDTH<=8 %i"), gain=-0.005
+            before=("map_gates", "techmap -map +/techmap.v t:$alu r:Y_WIDTH<=8 %i"), gain=-0.01
         ),
-        "soft-reset": Change(before=("map_ffs", "dffunmap -srst-only"), growth=0.1),
+        "soft-reset": Change(before=("map_ffs", "dffunmap -srst-only"), gain=-0.02, growth=0.1),
         "soft-enable": Change(synth_flags=("-nodffe",), gain=-0.03, growth=0.28),
-        "narrow": Change(synth_flags=("-nowidelut",), gain=-0.05, growth=-0.12),
+        "narrow": Change(synth_flags=("-nowidelut",), gain=-0.03, growth=-0.12, swing=0.06),
         "no-bram": Change(synth_flags=("-nobram",), gain=0.1, growth=0.3, swing=0.2, needs="brams"),
-        "static": Change(pnr_flags=_STATIC, cost=1.8, swing=0.08),
+        "static": Change(pnr_flags=_STATIC, cost=2.0, swing=0.08),
         _TIMED: Change(),
     },
     "ice40": {
