@@ -1,4 +1,4 @@
-"""The benchmark's designs. The strategy table was tuned on the CPU cores alone."""
+"""The benchmark's designs. No trial of the held-out ones may guide the search or its table."""
 
 from dataclasses import dataclass, field
 from importlib.resources import files
@@ -86,10 +86,11 @@ CASES = (
         with_xeda=True,
     ),
     Case(
-        "vexriscv",
-        "pythondata_cpu_vexriscv",
-        ("verilog/VexRiscv_Min.v",),
-        "VexRiscv",
+        "tinyjambu",
+        "xbench_designs",
+        ("tinyjambu/rtl/*.vhd",),
+        "LWC",
         tuned_on=True,
+        parameters={"STEPS_PER_CYCLE": 32},
     ),
 )

@@ -3,6 +3,7 @@
 As a program it is `xbench`, and then writes its own CPU time, without its tools', to `own-cpu`.
 """
 
+import os
 import resource
 import subprocess
 import sys
@@ -24,11 +25,14 @@ class Usage:
     wall_s: float
     busy: float
     """The share of the workers that had a process wanting to run, whether it got a core or not."""
+    load: float
+    """The machine's mean load average meanwhile, this command's own share included."""
 
 
 def metered(argv: Sequence[str], folder: Path, env: Mapping[str, str]) -> Usage:
     """The command's output goes to `out` and `log` in `folder`."""
     started, before, samples = time.monotonic(), _cpu_s(resource.RUSAGE_CHILDREN), []
+    loads = [os.getloadavg()[0]]
     with (
         (folder / "out").open("w") as out,
         (folder / "log").open("a") as log,
@@ -36,12 +40,13 @@ def metered(argv: Sequence[str], folder: Path, env: Mapping[str, str]) -> Usage:
     ):
         while process.poll() is None:
             samples.append(min(WORKERS, _runnable(process.pid)) / WORKERS)
+            loads.append(os.getloadavg()[0])
             with suppress(subprocess.TimeoutExpired):
                 process.wait(_SAMPLE_S)
     if process.returncode:
         raise SystemExit(f"exit code {process.returncode}: see {folder / 'log'}")
     cpu_s = _cpu_s(resource.RUSAGE_CHILDREN) - before
-    return Usage(cpu_s, time.monotonic() - started, fmean(samples or [0]))
+    return Usage(cpu_s, time.monotonic() - started, fmean(samples or [0]), fmean(loads))
 
 
 def _runnable(pid: int) -> int:

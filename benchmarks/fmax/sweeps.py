@@ -33,6 +33,7 @@ class Call(BaseModel):
     tool_cpu_s: float
     wall_s: float
     busy: float
+    load: float
 
 
 class SweepRun(BaseModel):
@@ -96,6 +97,7 @@ class Bench:
             tool_cpu_s=usage.cpu_s - own_cpu_s,
             wall_s=usage.wall_s,
             busy=usage.busy,
+            load=usage.load,
         )
         earlier = self.stored(search, seed)
         run = SweepRun(points=_points(folder), calls=[*(earlier.calls if earlier else []), call])
