@@ -1,14 +1,18 @@
 """Turns the measurements into the tables of docs/sweep-benchmark.md."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from statistics import fmean, geometric_mean
+from statistics import fmean, geometric_mean, stdev
 
 from peer import stored_peer
 from sweeps import Bench, SweepRun
 from tables import markdown
 
+from xbench.api import STOCK
+
 SEARCH_SEEDS = (1, 2, 3)
+_SEEDS_FOR_A_MEAN = 4
 
 
 @dataclass(frozen=True)
@@ -40,12 +44,23 @@ class Score:
     def over_seeds(self) -> float:
         return geometric_mean(_best_mhz(run) / self.seeds_mhz(s) for s, run in self.runs.items())
 
+    @property
+    def mhz_by_strategy(self) -> dict[str, list[float]]:
+        """Every distinct routed trial, of the searches and the baselines."""
+        found: dict[str, dict[int, float]] = defaultdict(dict)
+        for run in (*self.runs.values(), *self.baselines.values()):
+            for point in run.points:
+                if point.fmax_mhz:
+                    found[point.strategy][point.seed] = point.fmax_mhz
+        return {name: list(by_seed.values()) for name, by_seed in found.items()}
+
 
 def report(benches: list[Bench]) -> str:
     scores = [score for bench in benches if (score := _score(bench))]
     if not scores:
         return "Nothing is measured yet."
-    return "\n\n".join(table(scores) for table in (_gains, _winners, _peer, _overhead))
+    parts = (_gains, _winners, _headroom, _peer, _overhead, _load)
+    return "\n\n".join(part(scores) for part in parts)
 
 
 def _score(bench: Bench) -> Score | None:
@@ -111,6 +126,29 @@ def _winners(scores: list[Score]) -> str:
     return markdown(["design", "target", "stock LUTs", "winners (LUTs)", "`seeds` runs"], rows)
 
 
+def _headroom(scores: list[Score]) -> str:
+    """What there is to gain: by luck with the stock settings, and by the best strategy."""
+    rows = []
+    for score in scores:
+        found = score.mhz_by_strategy
+        stock = fmean(found[STOCK])
+        means = {name: fmean(mhz) for name, mhz in found.items() if len(mhz) >= _SEEDS_FOR_A_MEAN}
+        best = max(means, key=lambda name: means[name])
+        rows.append(
+            [
+                score.bench.case.name,
+                score.bench.target,
+                f"{stock:.1f} ± {stdev(found[STOCK]) / stock:.1%} ({len(found[STOCK])})",
+                f"{score.stock_mhz / stock - 1:+.1%}",
+                f"`{best}` {means[best] / stock - 1:+.1%} ({len(found[best])})",
+                f"{max(map(max, found.values())) / stock - 1:+.1%} "
+                f"({sum(map(len, found.values()))})",
+            ]
+        )
+    heads = ["design", "target", "stock mean, MHz (seeds)", "seed 1"]
+    return markdown([*heads, "best strategy's mean (seeds)", "best trial (trials)"], rows)
+
+
 def _cpu_s_to_reach(run: SweepRun, mhz: float) -> float | None:
     reached = (index for index, point in enumerate(run.points) if (point.fmax_mhz or 0) >= mhz)
     return next(map(run.cpu_s_at, reached), None)
@@ -151,3 +189,8 @@ def _overhead(scores: list[Score]) -> str:
             row("**all**", "", scores),
         ],
     )
+
+
+def _load(scores: list[Score]) -> str:
+    loads = [call.load for score in scores for run in score.runs.values() for call in run.calls]
+    return f"Load average during each search: {min(loads):.1f} to {max(loads):.1f}."
