@@ -38,7 +38,15 @@ from .model.settings import Settings, UserFile, resolve_path
 from .model.simulation import WAVEFORM, Bench, PowerUp, Recording, Simulation, Simulator
 from .model.step import Step, StepResult, expect_success, log_tail
 from .model.templates import Templates
-from .model.tool import Installation, Tool, ToolSettings, WarmUp, built_program, find_program
+from .model.tool import (
+    PYTHON,
+    Installation,
+    Tool,
+    ToolSettings,
+    WarmUp,
+    built_program,
+    find_program,
+)
 from .model.traces import PinTrace, Span, Traces, Window
 from .readers.outline import Declaration, Instance, Outline, Unit, outline
 from .registry import load_plugin, plugin_names
@@ -59,6 +67,7 @@ __all__ = [
     "KERNEL",
     "LOGIC",
     "MAX_FILE_BYTES",
+    "PYTHON",
     "STANDARD_SIZES",
     "STOCK",
     "VERSION",

@@ -1,11 +1,12 @@
-"""Yosys and nextpnr: one synthesis for each strategy, then one process for each seed."""
+"""Yosys and nextpnr: one synthesis for each strategy, then one routing for each seed."""
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from xbench.api import (
+    Blob,
     Design,
     DesignFailure,
     Elaboration,
@@ -38,6 +39,7 @@ from ..yosys.synthesis import (
 )
 from ..yosys.tool import YOSYS
 from . import log, strategies, timing
+from .anneal import steps as anneal
 from .boundary import boundary, registered_ports
 from .parts import Part, ecp5_part, ice40_part
 from .tool import NEXTPNR_ECP5, NEXTPNR_ICE40
@@ -57,10 +59,16 @@ class Family:
     falling_flip_flop: str
 
 
+class NextpnrOptions(SynthesisOptions):
+    no_anneal: bool = False
+    """Leave the placement to nextpnr alone."""
+
+
 class NextpnrFlow(Flow):
     tool = "nextpnr"
-    Options = SynthesisOptions
+    Options = NextpnrOptions
     converts_vhdl = True
+    optional_tools = anneal.TOOLS
 
     def __init__(self, family: Family) -> None:
         self._family = family
@@ -71,11 +79,16 @@ class NextpnrFlow(Flow):
         if job.trial.seed > _MAX_SEED:
             raise InputError(f"the seed {job.trial.seed} is too large. Stay below 2**31.")
         recipe = strategies.recipe(self._family.name, job.trial.strategy)
+        if recipe.anneals and _options(job).no_anneal:
+            raise InputError(
+                f"the strategy '{recipe.name}' anneals, which `no_anneal` forbids. Drop either."
+            )
         frequency = job.trial.frequency if recipe.follows_constraint else None
         return Trial(strategy=recipe.name, seed=job.trial.seed, frequency=frequency)
 
     def search_space(self, job: FlowJob) -> SearchSpace:
-        return strategies.search_space(self._family.name, job.trial.strategy)
+        may_anneal = not _options(job).no_anneal
+        return strategies.search_space(self._family.name, job.trial.strategy, anneal=may_anneal)
 
     def plan(self, job: FlowJob) -> Plan[Outcome]:
         elaboration, synthesis = yield from self._synthesize(job)
@@ -92,7 +105,8 @@ class NextpnrFlow(Flow):
         return (yield from synthesis.simulatable())
 
     def _synthesize(self, job: FlowJob) -> Plan[tuple[Elaboration, Synthesis]]:
-        family, options = self._family, SynthesisOptions(**dict(job.options))
+        family = self._family
+        options = SynthesisOptions(**_options(job).model_dump(exclude={"no_anneal"}))
         elaboration, frontend = yield from elaborate_for(family.cells, job.design)
         flags = family.part(job.target.device).synthesis_flags
         flags += ("-nobram",) * options.no_bram + family.no_dsp * options.no_dsp
@@ -123,23 +137,41 @@ class NextpnrFlow(Flow):
         if not any(re.fullmatch(_STATE, kind) for kind in synthesis.statistics.cells):
             return timing.Verdict(notes=("No Fmax: synthesis left no register in the design.",))
         recipe = strategies.recipe(self._family.name, trial.strategy)
-        step = Step(
-            name="route",
-            tool=self._family.nextpnr,
-            args=(
-                *part.flags,
-                *("--json", "netlist.json", "--report", timing.REPORT, "--timing-allow-fail"),
-                *("--seed", str(trial.seed), *recipe.pnr_flags(trial.frequency)),
-            ),
-            inputs={"netlist.json": synthesis.result.output(f"{WRAPPER}.json")},
-            outputs=(timing.REPORT,),
-            diagnose=partial(_diagnose, device, elaboration, synthesis),
-        )
+
+        def nextpnr(name: str, netlist: Blob, *flags: str, outputs: tuple[str, ...]) -> Step:
+            return Step(
+                name=name,
+                tool=self._family.nextpnr,
+                args=(*part.flags, "--json", "netlist.json", *flags),
+                inputs={"netlist.json": netlist},
+                outputs=outputs,
+                diagnose=partial(_diagnose, device, elaboration, synthesis),
+            )
+
+        netlist = synthesis.result.output(f"{WRAPPER}.json")
+        flags = ["--report", timing.REPORT, "--timing-allow-fail", "--seed", str(trial.seed)]
         try:
-            result = yield from run(step)
+            if recipe.anneals:
+                placing = (*anneal.PLACE_ONLY, *recipe.placer_flags)
+                placed = yield from run(nextpnr("place", netlist, *placing, outputs=anneal.PLACED))
+                netlist = yield from anneal.annealed(
+                    placed, self._family.name, elaboration.clock or "", trial.seed
+                )
+                flags += anneal.KEEP_PLACES
+            else:
+                flags += recipe.placer_flags
+            flags += recipe.request_flags(trial.frequency)
+            result = yield from run(nextpnr("route", netlist, *flags, outputs=(timing.REPORT,)))
         except DesignFailure as failure:
             return timing.Verdict(fault=Fault.of(failure))
-        return timing.routed(result, elaboration, synthesis.netlist, part, trial.frequency)
+        verdict = timing.routed(result, elaboration, synthesis.netlist, part, trial.frequency)
+        if recipe.anneals and verdict.metrics:
+            return replace(verdict, notes=(*verdict.notes, anneal.NOTE))
+        return verdict
+
+
+def _options(job: FlowJob) -> NextpnrOptions:
+    return NextpnrOptions(**dict(job.options))
 
 
 def _diagnose(

@@ -19,7 +19,7 @@ class Change:
     synth_flags: tuple[str, ...] = ()
     before: tuple[str, str] | None = None
     """A label of the synthesis pass, and a command to run ahead of it."""
-    pnr_flags: tuple[str, ...] = ()
+    placer_flags: tuple[str, ...] = ()
     gain: float = 0.0
     growth: float = 0.0
     cost: float = 1.0
@@ -32,8 +32,10 @@ class Change:
 
 
 _TIMED = "timed"
+_ANNEAL = "anneal"
 _LABELS = ("map_gates", "map_ffs", "map_luts")
 _SYNTHESIS_COST = 0.5
+_FIRST_PLACEMENT_COST = 0.6
 
 _MAP = "&if {W} {D} {R}"
 _BALANCE = "&st; &sopb -C 16 -R 1"
@@ -58,7 +60,8 @@ _CHANGES = {
         "soft-enable": Change(synth_flags=("-nodffe",), gain=-0.03, growth=0.28),
         "narrow": Change(synth_flags=("-nowidelut",), gain=-0.03, growth=-0.12, swing=0.06),
         "no-bram": Change(synth_flags=("-nobram",), gain=0.1, growth=0.3, swing=0.2, needs="brams"),
-        "static": Change(pnr_flags=_STATIC, cost=2.0, swing=0.08),
+        "static": Change(placer_flags=_STATIC, cost=2.0, swing=0.08),
+        _ANNEAL: Change(gain=0.1, cost=0.7, swing=0.08),
         _TIMED: Change(),
     },
     "ice40": {
@@ -71,7 +74,8 @@ _CHANGES = {
             growth=0.2,
         ),
         "few-enables": Change(synth_flags=("-dffe_min_ce_use", "8"), gain=0.015, growth=0.02),
-        "static": Change(pnr_flags=_STATIC, gain=0.015, cost=1.3),
+        "static": Change(placer_flags=_STATIC, gain=0.015, cost=1.3),
+        _ANNEAL: Change(gain=0.12, cost=0.7, swing=0.06),
         _TIMED: Change(),
     },
 }
@@ -90,6 +94,10 @@ class Recipe:
     def follows_constraint(self) -> bool:
         """Whether the requested frequency reaches the tools at all."""
         return _TIMED in self.changes
+
+    @property
+    def anneals(self) -> bool:
+        return _ANNEAL in self.changes
 
     def synthesis(self, command: str, mhz: float | None, checks: Sequence[str] = ()) -> list[str]:
         """The Yosys commands that stand for `command`, such as `synth_ecp5 -top fir`.
@@ -111,9 +119,12 @@ class Recipe:
                 start = label
         return [*lines, f"{command} -run {start}:" if start else command]
 
-    def pnr_flags(self, mhz: float | None) -> tuple[str, ...]:
-        flags = tuple(flag for each in self.changes.values() for flag in each.pnr_flags)
-        return (*flags, "--freq", f"{mhz:g}") if self.follows_constraint and mhz else flags
+    @property
+    def placer_flags(self) -> tuple[str, ...]:
+        return tuple(flag for each in self.changes.values() for flag in each.placer_flags)
+
+    def request_flags(self, mhz: float | None) -> tuple[str, ...]:
+        return ("--freq", f"{mhz:g}") if self.follows_constraint and mhz else ()
 
 
 def _choose_script(script: str) -> str:
@@ -135,14 +146,22 @@ def recipe(family: str, name: str) -> Recipe:
     return Recipe(changes)
 
 
-def search_space(family: str, pinned: str = STOCK) -> SearchSpace:
-    """Each ABC script with at most one other change. If `pinned` is timed, so is every one."""
+def search_space(family: str, pinned: str = STOCK, *, anneal: bool = True) -> SearchSpace:
+    """Each ABC script, alone or with one other change. If `pinned` is timed, so is every one.
+
+    Annealing nearly always pays, so a change of the netlist is tried only together with it.
+    """
     known = _CHANGES[family]
     scripts = [STOCK, *(name for name, change in known.items() if change.abc_script)]
-    others = [STOCK, *(name for name in known if name not in (*scripts, _TIMED))]
+    netlists = [name for name in known if known[name].changes_netlist and name not in scripts]
+    placers = [name for name in known if known[name].placer_flags]
+    usual = _ANNEAL if anneal else STOCK
+    others = [usual, *(f"{name}+{usual}" for name in netlists), STOCK, *placers]
     timed = recipe(family, pinned).follows_constraint
-    names = [f"{s}+{other}+{_TIMED if timed else STOCK}" for other in others for s in scripts]
-    recipes = {each.name: each for each in (recipe(family, name) for name in (*names, pinned))}
+    first = _TIMED if timed else STOCK
+    names = [f"{script}+{other}+{first}" for other in others for script in scripts]
+    listed = (recipe(family, name) for name in (first, *names, pinned))
+    recipes = {each.name: each for each in listed}
     return SearchSpace(
         follows_constraint=timed,
         strategies=tuple(map(_strategy, recipes.values())),
@@ -156,7 +175,7 @@ def _strategy(chosen: Recipe) -> Strategy:
         name=chosen.name,
         cost=math.prod(change.cost for change in changes.values()),
         synthesis=Recipe({name: c for name, c in changes.items() if c.changes_netlist}).name,
-        synthesis_cost=_SYNTHESIS_COST,
+        synthesis_cost=_SYNTHESIS_COST + _FIRST_PLACEMENT_COST * chosen.anneals,
         gain=sum(change.gain for change in changes.values()),
         growth=sum(change.growth for change in changes.values()),
         traits=tuple(changes),

@@ -1,8 +1,8 @@
 """The plugin's entry point. Its work is imported on first use, which keeps reruns quick."""
 
-from xbench.api import Harness, HarnessJob, Outcome, Plan, Traces
+from xbench.api import PYTHON, Harness, HarnessJob, Outcome, Plan, Traces
 
-from .reference_programs import C_COMPILER, PYTHON
+from .reference_programs import C_COMPILER
 from .settings import LwcSettings
 
 

@@ -1,6 +1,5 @@
 """Turns a reference's files into a program that answers questions."""
 
-import platform
 import re
 import sys
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from xbench.api import (
+    PYTHON,
     Blob,
     InputError,
     Installation,
@@ -42,12 +42,6 @@ _USUAL_HEADERS = {
 }
 
 
-def _find_python(settings: ToolSettings) -> Installation | None:
-    if settings.path or settings.prefix:
-        return find_program(settings, "python3", "python")
-    return Installation(argv=(sys.executable,), version=platform.python_version())
-
-
 def _find_c_compiler(settings: ToolSettings) -> Installation | None:
     found = find_program(settings, "cc", "gcc", "clang")
     if found or settings.path or not find_spec("ziglang"):
@@ -55,7 +49,6 @@ def _find_c_compiler(settings: ToolSettings) -> Installation | None:
     return Installation(argv=(sys.executable, "-P", "-m", "ziglang", "cc"))
 
 
-PYTHON = Tool(name="python", find=_find_python, hint="Check `path` under [tools.python].")
 C_COMPILER = Tool(
     name="cc", find=_find_c_compiler, hint="Run `pip install ziglang`, or put gcc on PATH."
 )

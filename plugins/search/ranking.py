@@ -11,6 +11,7 @@ from .belief import Forecast, Spreads, forecasts, netlist_of
 
 _AREA_SPREAD = 0.08
 _FAILURE_WEIGHT = 3
+_FAILURES_OF_A_TRAIT = 3
 
 
 def ranked(
@@ -24,6 +25,8 @@ def ranked(
     # Where the tool follows the constraint, a failure may be the request's fault.
     chances = 3 if job.space.follows_constraint else 1
     alive = [each for each in strategies if routed[each.name] or failed[each.name] < chances]
+    hopeless = _hopeless_traits(strategies, routed, failed, _FAILURES_OF_A_TRAIT * chances)
+    alive = [each for each in alive if hopeless.isdisjoint(each.traits)]
     used = {None, *(metric for seen in history.seen for metric in seen.uses)}
     alive = [each for each in alive if each.needs in used]
     results: dict[str, list[float]] = defaultdict(list)
@@ -61,6 +64,15 @@ def ranked(
     # A tool that follows the constraint gives another area at another request.
     candidates = alive if job.space.follows_constraint else list(filter(may_fit, alive))
     return sorted(candidates, key=worth, reverse=True)
+
+
+def _hopeless_traits(
+    strategies: Sequence[Strategy], routed: Counter[str], failed: Counter[str], failures: int
+) -> set[str]:
+    """Those that failed so often, and never routed."""
+    counts = Counter(t for each in strategies for t in each.traits * failed[each.name])
+    proven = {trait for each in strategies if routed[each.name] for trait in each.traits}
+    return {trait for trait, count in counts.items() if count >= failures} - proven
 
 
 def _promise(strategy: Strategy, goal: Goal) -> float:

@@ -1,6 +1,6 @@
 """A machine with only Python, where the ziglang wheel stands in for the compilers."""
 
-from support import toy
+from support import placements, toy
 from xbench.api import ToolSettings
 from xbench_flows.cxxrtl.compiler import COMPILER
 
@@ -24,3 +24,8 @@ def test_a_core_is_verified_against_c_with_nothing_on_path(monkeypatch, tmp_path
     outcome = toy.examine(simulator="cxxrtl", reference=str(tmp_path), sizes=(16,))
     assert (outcome.verified, outcome.fault) == (True, None)
     assert ("hash", 16) in toy.cycles(outcome)
+
+
+def test_the_annealer_gives_the_same_places_under_zig(monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert placements.annealed_digest() == placements.DIGEST

@@ -1,8 +1,10 @@
 """How a tool is found. Only the engine starts one."""
 
 import os
+import platform
 import shlex
 import shutil
+import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Annotated
@@ -97,3 +99,13 @@ def built_program(name: str) -> Tool:
     """A program that an earlier step built: the input called `name`, keyed by its content."""
     installation = Installation(argv=(f"./{name}",), version="")
     return Tool(name=name, find=lambda _: installation, hint="")
+
+
+def _find_python(settings: ToolSettings) -> Installation | None:
+    if settings.path or settings.prefix:
+        return find_program(settings, "python3", "python")
+    return Installation(argv=(sys.executable,), version=platform.python_version())
+
+
+PYTHON = Tool(name="python", find=_find_python, hint="Check `path` under [tools.python].")
+"""The interpreter that runs xbench, for a step that is a script."""

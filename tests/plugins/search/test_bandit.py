@@ -69,6 +69,13 @@ def test_a_strategy_that_fails_is_dropped():
     assert counts(search({"default": 100, "a": None, "b": 99, "c": 99, "d": 99}))["a"] == 1
 
 
+def test_a_trait_that_always_fails_is_dropped_with_all_its_strategies():
+    promising = [Strategy(name=f"a{n}", traits=("a",), gain=0.2) for n in range(20)]
+    means = {"default": 100} | {each.name: None for each in promising}
+    found = search(means, strategies=[Strategy(name="default"), *promising])
+    assert counts(found)["default"] >= 18
+
+
 def test_it_goes_on_when_the_stock_settings_fail():
     assert counts(search({"default": None, "a": 90}))["a"] > 20
 

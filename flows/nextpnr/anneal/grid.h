@@ -1,0 +1,114 @@
+// Which cell is where, and moves that keep the placement legal.
+#pragma once
+#include "problem.h"
+
+struct Shift {
+    int dx, dy, lanes;
+};
+
+class Grid {
+  public:
+    struct Moved {
+        int cell;
+        Place from, to;
+    };
+    std::vector<Moved> moved;  // by the move that is being tried
+
+    explicit Grid(Problem &problem)
+        : problem(problem), slots(problem.sites.size()),
+          occupant(problem.width * problem.height * slots, NONE), claimed(occupant.size()),
+          group_of(problem.places.size(), NONE), lifted(problem.groups.size()) {
+        for (size_t group = 0; group < problem.groups.size(); group++)
+            for (int cell : problem.groups[group].cells) {
+                group_of[cell] = group;
+                occupant[index(problem.places[cell])] = cell;
+            }
+    }
+
+    // Fills `moved`: the group takes the shift, and whatever is in its way goes the other way.
+    bool plan(int group, Shift shift) {
+        attempt++;
+        moved.clear();
+        if (!claim(group, shift)) return false;
+        size_t own = moved.size();
+        for (size_t i = 0; i < moved.size(); i++) {
+            int other = occupant[index(moved[i].to)];
+            if (other == NONE || lifted[group_of[other]] == attempt) continue;
+            if (moved.size() > 2 * own + 2 * LANES) return false;
+            // A chain that slides along itself frees no site until its far end.
+            Place to = moved[i].from;
+            while (i < own && claimed[index(to)] == attempt)
+                to = {to.x - shift.dx, to.y - shift.dy, to.slot - shift.lanes};
+            const Place &at = moved[i].to;
+            if (!claim(group_of[other], {to.x - at.x, to.y - at.y, to.slot - at.slot})) return false;
+        }
+        return true;
+    }
+
+    // Makes the planned move, unless it breaks a rule of a tile.
+    bool commit() {
+        relocate(&Moved::from, &Moved::to);
+        for (const Moved &each : moved)
+            if (!is_legal(each.to)) {
+                relocate(&Moved::to, &Moved::from);
+                return false;
+            }
+        return true;
+    }
+
+  private:
+    static constexpr int NONE = -1;
+    Problem &problem;
+    int slots;
+    unsigned attempt = 0;
+    std::vector<int> occupant;
+    std::vector<unsigned> claimed;
+    std::vector<int> group_of;
+    std::vector<unsigned> lifted;
+
+    int index(const Place &place) const {
+        return (place.y * problem.width + place.x) * slots + place.slot;
+    }
+
+    bool claim(int group, Shift shift) {
+        if (shift.lanes & (problem.groups[group].stride - 1)) return false;
+        lifted[group] = attempt;
+        for (int cell : problem.groups[group].cells) {
+            Place from = problem.places[cell];
+            Place to = {from.x + shift.dx, from.y + shift.dy, from.slot + shift.lanes};
+            int lane = from.slot % LANES + shift.lanes;
+            if (to.x < 0 || to.x >= problem.width || !problem.logic_column[to.x]) return false;
+            if (to.y < 0 || to.y >= problem.height || !problem.logic_row[to.y]) return false;
+            if (lane < 0 || lane >= LANES || claimed[index(to)] == attempt) return false;
+            claimed[index(to)] = attempt;
+            moved.push_back({cell, from, to});
+        }
+        return true;
+    }
+
+    void relocate(Place Moved::*from, Place Moved::*to) {
+        for (const Moved &each : moved) occupant[index(each.*from)] = NONE;
+        for (const Moved &each : moved) occupant[index(each.*to)] = each.cell;
+    }
+
+    static bool clash(int one, int other) { return one && other && one != other; }
+
+    bool is_legal(const Place &place) const {
+        const int *tile = &occupant[index({place.x, place.y, 0})];
+        const Needs &own = problem.needs[tile[place.slot]];
+        if (!own.polarity && !own.bypass && !problem.tile_inputs) return true;
+        int inputs = 0, control_inputs = 0;
+        for (int slot = 0; slot < slots; slot++) {
+            if (tile[slot] == NONE) continue;
+            const Needs &other = problem.needs[tile[slot]];
+            inputs += other.inputs;
+            if (other.controls) control_inputs = other.control_inputs;
+            if (slot == place.slot) continue;
+            if (clash(own.controls, other.controls) || clash(own.polarity, other.polarity))
+                return false;
+            if (slot == (place.slot ^ 1) && clash(own.enable, other.enable)) return false;
+            if (slot % LANES == place.slot % LANES && own.bypass && other.bypass) return false;
+        }
+        return inputs + control_inputs <= problem.tile_inputs;
+    }
+};
