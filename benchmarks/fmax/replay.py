@@ -25,6 +25,7 @@ from xbench_plugins.search.bandit import SEARCH, Bandit
 
 TRIALS = 24
 _FAMILIES = ("ecp5", "ice40")
+_SEEDED = ("anneal", "route")
 
 
 @dataclass(frozen=True)
@@ -57,13 +58,14 @@ class Recording:
         return seen.model_copy(update={"fmax_mhz": math.exp(self._means[trial.strategy] + luck)})
 
     def cpu_s(self, trials: Iterable[Trial]) -> float:
-        """Each trial pays for its routing; any other step is paid for once."""
-        routing, shared = 0.0, {}
+        """Each trial pays for the steps that see its seed; any other step is paid for once."""
+        seeded, shared = 0.0, {}
         for trial in trials:
-            steps = [step for record in self.records[trial.strategy] for step in record.evidence]
-            routing += fmean(step.cpu_s for step in steps if step.step == "route")
-            shared |= {step.key: step.cpu_s for step in steps if step.step != "route"}
-        return routing + sum(shared.values())
+            records = self.records[trial.strategy]
+            steps = [step for record in records for step in record.evidence]
+            seeded += sum(step.cpu_s for step in steps if step.step in _SEEDED) / len(records)
+            shared |= {step.key: step.cpu_s for step in steps if step.step not in _SEEDED}
+        return seeded + sum(shared.values())
 
     def over_seeds(self, search: Search, seed: int) -> float:
         """The search's best Fmax, against that of plain seeds in as much CPU time."""
