@@ -147,16 +147,16 @@ def recipe(family: str, name: str) -> Recipe:
 
 
 def search_space(family: str, pinned: str = STOCK, *, anneal: bool = True) -> SearchSpace:
-    """Each ABC script, alone or with one other change. If `pinned` is timed, so is every one.
+    """Each ABC script with at most one other change, annealed and not.
 
-    Annealing nearly always pays, so a change of the netlist is tried only together with it.
+    If `pinned` is timed, so is every one.
     """
     known = _CHANGES[family]
     scripts = [STOCK, *(name for name, change in known.items() if change.abc_script)]
     netlists = [name for name in known if known[name].changes_netlist and name not in scripts]
     placers = [name for name in known if known[name].placer_flags]
-    usual = _ANNEAL if anneal else STOCK
-    others = [usual, *(f"{name}+{usual}" for name in netlists), STOCK, *placers]
+    annealed = [f"{name}+{_ANNEAL}" for name in (STOCK, *netlists) if anneal]
+    others = [*annealed, STOCK, *netlists, *placers]
     timed = recipe(family, pinned).follows_constraint
     first = _TIMED if timed else STOCK
     names = [f"{script}+{other}+{first}" for other in others for script in scripts]

@@ -11,7 +11,7 @@ from .belief import Forecast, Spreads, forecasts, netlist_of
 
 _AREA_SPREAD = 0.08
 _FAILURE_WEIGHT = 3
-_FAILURES_OF_A_TRAIT = 3
+_BREAKS_OF_A_TRAIT = 3
 
 
 def ranked(
@@ -25,8 +25,8 @@ def ranked(
     # Where the tool follows the constraint, a failure may be the request's fault.
     chances = 3 if job.space.follows_constraint else 1
     alive = [each for each in strategies if routed[each.name] or failed[each.name] < chances]
-    hopeless = _hopeless_traits(strategies, routed, failed, _FAILURES_OF_A_TRAIT * chances)
-    alive = [each for each in alive if hopeless.isdisjoint(each.traits)]
+    broken = _broken_traits(strategies, history.seen)
+    alive = [each for each in alive if broken.isdisjoint(each.traits)] or alive
     used = {None, *(metric for seen in history.seen for metric in seen.uses)}
     alive = [each for each in alive if each.needs in used]
     results: dict[str, list[float]] = defaultdict(list)
@@ -66,13 +66,14 @@ def ranked(
     return sorted(candidates, key=worth, reverse=True)
 
 
-def _hopeless_traits(
-    strategies: Sequence[Strategy], routed: Counter[str], failed: Counter[str], failures: int
-) -> set[str]:
-    """Those that failed so often, and never routed."""
-    counts = Counter(t for each in strategies for t in each.traits * failed[each.name])
-    proven = {trait for each in strategies if routed[each.name] for trait in each.traits}
-    return {trait for trait, count in counts.items() if count >= failures} - proven
+def _broken_traits(strategies: Sequence[Strategy], seen: Sequence[Observation]) -> set[str]:
+    """Those with which several strategies broke the tool, and none has routed."""
+    # A trial that has an area failed through its design, as by not fitting.
+    broke = {each.trial.strategy for each in seen if each.fmax_mhz is None and each.area is None}
+    routed = {each.trial.strategy for each in seen if each.fmax_mhz is not None}
+    counts = Counter(trait for each in strategies if each.name in broke for trait in each.traits)
+    proven = {trait for each in strategies if each.name in routed for trait in each.traits}
+    return {trait for trait, count in counts.items() if count >= _BREAKS_OF_A_TRAIT} - proven
 
 
 def _promise(strategy: Strategy, goal: Goal) -> float:

@@ -17,7 +17,7 @@ def _cell(kind, place, inputs, outputs):
     return {
         "type": kind,
         "parameters": {},
-        "attributes": {"NEXTPNR_BEL": place},
+        "attributes": {"NEXTPNR_BEL": place, "BEL_STRENGTH": "1"},
         "port_directions": dict.fromkeys(inputs, "input") | dict.fromkeys(outputs, "output"),
         "connections": {pin: [net] for pin, net in (inputs | outputs).items()},
     }
@@ -48,5 +48,5 @@ def annealed_digest():
     )
     design = json.loads(drive(annealed(placement, "ecp5", "clk", seed=1)).read())
     cells = design["modules"]["top"]["cells"].values()
-    places = " ".join(cell["attributes"]["NEXTPNR_BEL"] for cell in cells)
+    places = " ".join(cell["attributes"]["BEL"] for cell in cells)
     return hashlib.sha256(places.encode()).hexdigest()[:16]

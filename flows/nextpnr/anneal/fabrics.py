@@ -22,6 +22,8 @@ class Cell:
     y: int
     slot: int
     """Its site's index in `Fabric.sites`; -1 outside the logic tiles."""
+    pinned: bool
+    """The design's own constraints put it there."""
     parameters: dict[str, Any]
     nets: dict[str, int]
     """By pin, for those that are connected."""

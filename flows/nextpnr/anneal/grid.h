@@ -37,8 +37,10 @@ class Grid {
             if (moved.size() > 2 * own + 2 * LANES) return false;
             // A chain that slides along itself frees no site until its far end.
             Place to = moved[i].from;
-            while (i < own && claimed[index(to)] == attempt)
+            while (i < own && claimed[index(to)] == attempt) {
+                if (!may_shift(to, {-shift.dx, -shift.dy, -shift.lanes})) return false;
                 to = {to.x - shift.dx, to.y - shift.dy, to.slot - shift.lanes};
+            }
             const Place &at = moved[i].to;
             if (!claim(group_of[other], {to.x - at.x, to.y - at.y, to.slot - at.slot})) return false;
         }
@@ -70,16 +72,20 @@ class Grid {
         return (place.y * problem.width + place.x) * slots + place.slot;
     }
 
+    bool may_shift(const Place &from, Shift shift) const {
+        int x = from.x + shift.dx, y = from.y + shift.dy, lane = from.slot % LANES + shift.lanes;
+        return x >= 0 && x < problem.width && problem.logic_column[x] && y >= 0 &&
+               y < problem.height && problem.logic_row[y] && lane >= 0 && lane < LANES;
+    }
+
     bool claim(int group, Shift shift) {
-        if (shift.lanes & (problem.groups[group].stride - 1)) return false;
+        int stride = problem.groups[group].stride;
+        if (!stride || shift.lanes & (stride - 1)) return false;
         lifted[group] = attempt;
         for (int cell : problem.groups[group].cells) {
             Place from = problem.places[cell];
             Place to = {from.x + shift.dx, from.y + shift.dy, from.slot + shift.lanes};
-            int lane = from.slot % LANES + shift.lanes;
-            if (to.x < 0 || to.x >= problem.width || !problem.logic_column[to.x]) return false;
-            if (to.y < 0 || to.y >= problem.height || !problem.logic_row[to.y]) return false;
-            if (lane < 0 || lane >= LANES || claimed[index(to)] == attempt) return false;
+            if (!may_shift(from, shift) || claimed[index(to)] == attempt) return false;
             claimed[index(to)] = attempt;
             moved.push_back({cell, from, to});
         }

@@ -8,6 +8,7 @@ from .fabrics import LANES, Cell, Fabric, Wire
 
 _GLOBAL_OUTPUTS = ("CLKO", "GLOBAL_BUFFER_OUTPUT")
 _GLOBAL_PS = 500
+_FIXED = 4
 
 
 class Placed:
@@ -26,6 +27,7 @@ class Placed:
                 x=int(x[1:]),
                 y=int(y[1:]),
                 slot=fabric.sites.index(site) if site in fabric.sites else -1,
+                pinned=int(entry["attributes"]["BEL_STRENGTH"], 2) >= _FIXED,
                 parameters=entry["parameters"],
                 nets=dict(_connected(entry["connections"])),
             )
@@ -70,7 +72,9 @@ class Placed:
         return [members for index, members in group.items() if members[0].index == index]
 
     def stride(self, group: list[Cell]) -> int:
-        """The number of lanes, a power of two, by whose multiples the group may move."""
+        """The number of lanes, a power of two, by whose multiples the group may move; 0: never."""
+        if any(cell.pinned for cell in group):
+            return 0
         if any(map(self.fabric.keeps_lane, group)) or len({(c.x, c.y) for c in group}) > 1:
             return LANES
         lanes = [cell.slot % LANES for cell in group]

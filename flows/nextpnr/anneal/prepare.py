@@ -4,16 +4,15 @@ python -m anneal.prepare FAMILY CLOCK
 """
 
 import gc
-import json
 import sys
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from graphlib import TopologicalSorter
 from pathlib import Path
 from statistics import mode
-from typing import Any
 
-from .fabrics import FABRICS, Fabric
+from .checkpoint import read_design, template
+from .fabrics import FABRICS
 from .placed import Placed
 from .sdf import CellTiming, read_sdf
 
@@ -21,7 +20,6 @@ Row = Iterable[object]
 Pin = tuple[int, str]
 """A cell's index, and the name of one of its pins."""
 
-_LOCKED = f"{5:032b}"
 _START, _END = (-1, "start"), (-1, "end")
 _NO_LINK = -1
 
@@ -89,7 +87,9 @@ def _edge_rows(
     for cell, timing in zip(placed.cells, timings, strict=True):
         for pin, output, ps in timing.paths:
             source = _START if cell.nets.get(pin) in clock_nets else (cell.index, pin)
-            into[cell.index, output].append((source, max(ps, worst[pin, output]), _NO_LINK))
+            # Another clock starts no path of ours, and a gated one would close a loop.
+            if source == _START or "CLK" not in pin:
+                into[cell.index, output].append((source, max(ps, worst[pin, output]), _NO_LINK))
         for pin, clock, ps in timing.setups:
             if cell.nets.get(clock) in clock_nets:
                 into[_END].append(((cell.index, pin), ps, _NO_LINK))
@@ -102,29 +102,11 @@ def _edge_rows(
     return rows
 
 
-def template(design: dict[str, Any], fabric: Fabric) -> str:
-    """The design with every cell locked. A line ends where the next logic cell's place belongs."""
-    (module,) = design["modules"].values()
-    for setting in ("target_freq", "placer", "placer1/startTemp"):
-        module["settings"].pop(setting, None)  # It would override the command line's.
-    gap = "\0place"
-    for entry in module["cells"].values():
-        attributes = entry["attributes"]
-        attributes["BEL_STRENGTH"] = _LOCKED
-        if attributes["NEXTPNR_BEL"].split("/", 2)[2] in fabric.sites:
-            attributes["NEXTPNR_BEL"] = gap
-        else:
-            # nextpnr forgets a pin with no bits, and then crashes on a DSP block that lacks it.
-            entry["connections"] = {pin: b or ["x"] for pin, b in entry["connections"].items()}
-    text = json.dumps(design, separators=(",", ":"), ensure_ascii=False)
-    return text.replace(json.dumps(gap), "\n")
-
-
 def main(family: str, clock: str) -> None:
     gc.disable()  # Nothing here is garbage, and looking for some takes a third of the time.
     fabric = FABRICS[family]
     # Latin-1 hands every byte of a name back as it came.
-    design = json.loads(Path("placed.json").read_text("latin-1"), strict=False)
+    design = read_design(Path("placed.json").read_text("latin-1"))
     (module,) = design["modules"].values()
     timings = read_sdf(Path("placed.sdf").read_text("latin-1"))
     port = clock.encode().decode("latin-1")

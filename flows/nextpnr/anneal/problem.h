@@ -17,7 +17,7 @@ struct Needs {
 };
 
 struct Group {
-    int stride;
+    int stride;  // it moves by multiples of so many lanes; 0 for not at all
     std::vector<int> cells;
 };
 

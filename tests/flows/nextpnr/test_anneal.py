@@ -10,6 +10,7 @@ from support.open_flows import MIXER, build, job_for, top_of, values
 from support.plans import drive
 from xbench.api import Blob, Cache, InputError, Step, ToolSettings, Trial, run
 from xbench.engine.trace import Trace
+from xbench_flows.nextpnr.anneal.checkpoint import read_design
 from xbench_flows.nextpnr.anneal.steps import NOTE
 
 families = pytest.mark.parametrize("target", ["ecp5", "ice40"])
@@ -21,7 +22,7 @@ module top (input \clk.a , other, arst, srst, input [3:0] en, input [7:0] d, e, 
   wire clk = \clk.a ;
   (* ram_style = "block" *) reg [7:0] block [0:63];
   reg [1:0] small_ram [0:15];
-  reg [1:0] read;
+  (* remark = "a \"quoted\": \"text\"" *) reg [1:0] read;
   reg [19:0] \sum(1) ;
   reg [31:0] history;
   reg [3:0] falling, cleared, foreign;
@@ -69,7 +70,7 @@ def route_again(target, step, netlist, *flags):
         tool=flow.tools[1],
         args=(*step.command.split()[1:], *flags),
         inputs={"netlist.json": netlist},
-        outputs=("*.sdf", "route.json"),
+        outputs=("again.*", "route.json"),
         diagnose=lambda result: None,
     )
     return drive(run(again))
@@ -77,11 +78,12 @@ def route_again(target, step, netlist, *flags):
 
 def places_apart(blob):
     """The design's cells and nets without their places, and those."""
-    (module,) = json.loads(blob.read())["modules"].values()
+    (module,) = read_design(blob.text())["modules"].values()
     places = {}
     for name, cell in module["cells"].items():
-        places[name] = cell["attributes"].pop("NEXTPNR_BEL")
-        del cell["attributes"]["BEL_STRENGTH"]
+        attributes = cell["attributes"]
+        places[name] = attributes.pop("BEL", None) or attributes.pop("NEXTPNR_BEL")
+        attributes.pop("BEL_STRENGTH", None)
         cell["connections"] = {pin: bits or ["x"] for pin, bits in cell["connections"].items()}
     return (module["cells"], module["netnames"], module["ports"]), places
 
@@ -135,6 +137,33 @@ def test_nextpnr_times_every_path_again_and_none_more_kindly(zoo):
     assert min(len(wires), len(delays)) > 500
 
 
+def swapped_inputs(module):
+    """For each LUT input that the router swapped: its cell's mode, and the two pins' numbers."""
+    modes = {}
+    for cell in module["cells"].values():
+        place, settings = cell["attributes"]["NEXTPNR_BEL"], cell["parameters"]
+        modes[place] = settings.get("MODE", "CARRY" * ("1" in settings.get("CARRY_ENABLE", "")))
+    routing = ";".join(net["attributes"]["ROUTING"] for net in module["netnames"].values())
+    pattern = r";([^;]+)/0_0_([A-D])(\d)->0_0_([A-D])\d_SLICE"
+    for tile, one, lane, other in re.findall(pattern, routing):
+        site = f"SLICE{'ABCD'[int(lane) // 2]}.K{int(lane) % 2}"
+        yield modes.get(f"{tile}/{site}"), {"ABCD".index(one), "ABCD".index(other)}
+    pattern = r";(X\d+/Y\d+)/[^;]*lutff_(\d).in_(\d)\.->[^;]*in_(\d)_lut"
+    for tile, lane, one, other in re.findall(pattern, routing):
+        yield modes.get(f"{tile}/lc{lane}"), {int(one), int(other)}
+
+
+def test_the_router_swaps_only_inputs_that_are_alike(zoo):
+    target, *_, steps = zoo
+    netlist = output(steps["anneal"], "netlist.json")
+    again = route_again(target, steps["route"], netlist, "--write", "again.json")
+    (module,) = read_design(again.output("again.json").text())["modules"].values()
+    alike = {"CCU2": ({0, 1}, {2, 3}), "DPRAM": (), "RAMW_BLOCK": (), "CARRY": ({1, 2},)}
+    limited = [(mode, pins) for mode, pins in swapped_inputs(module) if mode in alike]
+    assert len(limited) > 20
+    assert [each for each in limited if len(each[1]) > 1 and each[1] not in alike[each[0]]] == []
+
+
 def test_nextpnr_refuses_a_placement_that_breaks_a_rule(zoo):
     target, *_, steps = zoo
     design = json.loads(output(steps["anneal"], "netlist.json").read())
@@ -142,14 +171,14 @@ def test_nextpnr_refuses_a_placement_that_breaks_a_rule(zoo):
     by_tile = {}
     for cell in module["cells"].values():
         if clock := cell["connections"].get("CLK"):
-            tile = cell["attributes"]["NEXTPNR_BEL"].rpartition("/")[0]
+            tile = cell["attributes"]["BEL"].rpartition("/")[0]
             by_tile.setdefault((str(clock), tile), []).append(cell["attributes"])
     one, *_ = by_tile[full := max(by_tile, key=lambda key: len(by_tile[key]))]
     other = next(cells[0] for (clock, _), cells in by_tile.items() if clock != full[0])
-    one["NEXTPNR_BEL"], other["NEXTPNR_BEL"] = other["NEXTPNR_BEL"], one["NEXTPNR_BEL"]
+    one["BEL"], other["BEL"] = other["BEL"], one["BEL"]
     refused = route_again(target, steps["route"], Blob.of(json.dumps(design)))
     assert refused.exit_code != 0
-    assert "validity check failed" in refused.log.text()
+    assert "is not valid for cell" in refused.log.text()
 
 
 @families
@@ -185,6 +214,29 @@ def test_a_design_of_one_flip_flop(target):
     text = "module top (input clk, output reg q); always @(posedge clk) q <= ~q; endmodule"
     outcome, _ = annealed(text, target)
     assert values(outcome)["fmax_mhz"] > 300
+
+
+def test_cells_that_the_design_pins_stay():
+    text = """module top (input clk, d, output q);
+      wire between;
+      (* BEL = "X1/Y1/lc0" *) SB_DFF first (.C(clk), .D(d), .Q(between));
+      (* BEL = "X30/Y30/lc0" *) SB_DFF second (.C(clk), .D(between), .Q(q));
+    endmodule"""
+    outcome, steps = annealed(text, "ice40")
+    _, places = places_apart(output(steps["anneal"], "netlist.json"))
+    assert {"X1/Y1/lc0", "X30/Y30/lc0"} < set(places.values())
+    assert values(outcome)["fmax_mhz"] < 250
+
+
+def test_a_clock_that_gates_itself_gets_the_usual_note():
+    text = """module top (input clk, d, output reg q, stop);
+      wire gated = clk & ~stop;
+      always @(posedge gated) stop <= d;
+      always @(posedge clk) q <= q ^ d;
+    endmodule"""
+    outcome, _ = annealed(text, "ice40")
+    assert "fmax_mhz" not in outcome.metrics
+    assert outcome.notes == build(text, "ice40").notes
 
 
 def test_a_seed_gives_the_places_that_stored_trials_got():

@@ -8,6 +8,7 @@ import pytest
 
 from xbench.api import Goal, Observation, SearchJob, SearchSpace, Strategy, Trial, load_plugin
 from xbench.sweep.sequence import TrialSequence, replay
+from xbench_flows.nextpnr.strategies import search_space
 
 
 def search(means, *, name="bandit", trials=24, strategies=None, max_seed=None, uses=(), **job):
@@ -74,6 +75,19 @@ def test_a_trait_that_always_fails_is_dropped_with_all_its_strategies():
     means = {"default": 100} | {each.name: None for each in promising}
     found = search(means, strategies=[Strategy(name="default"), *promising])
     assert counts(found)["default"] >= 18
+
+
+@pytest.mark.parametrize("crashes", [False, True])
+def test_the_one_netlist_that_fits_is_found_whether_or_not_annealing_works(crashes):
+    def answer(trial):
+        if crashes and "anneal" in trial.strategy:
+            return Observation(trial=trial)
+        fits = "narrow" in trial.strategy
+        return Observation(trial=trial, fmax_mhz=90 if fits else None, area=900 if fits else 1100)
+
+    job = SearchJob(space=search_space("ecp5"))
+    found = replay(TrialSequence(load_plugin("searches", "bandit"), job), answer, 40)
+    assert any(seen.fmax_mhz for seen in found)
 
 
 def test_it_goes_on_when_the_stock_settings_fail():
