@@ -11,6 +11,8 @@ from collections import Counter
 
 import pytest
 
+from xbench.sweep.summary import as_text
+
 BURN = "i=0; while [ $i -lt %d ]; do i=$((i+1)); done"
 
 
@@ -86,6 +88,15 @@ def test_the_goal_picks_the_winner_that_report_shows(study, goal, strategy, luts
     assert [trial["luts"] for trial in found["pareto"]] == [600, 1000, 1500]
     (shown,) = study.table("implementation")
     assert (float(shown["fmax_mhz"]), shown["luts"]) == (found["best"]["fmax_mhz"], luts)
+
+
+def test_the_summary_lists_trials_that_tie_on_the_front_once(study):
+    (found,) = study.sweep("--trials", 8)
+    front = found["pareto"]
+    tied = [each for trial in front for each in (trial, trial | {"seed": 999})]
+    assert "Pareto front" in as_text(found)
+    assert as_text(found | {"pareto": tied}) == as_text(found)
+    assert "Pareto front" not in as_text(found | {"pareto": tied[:2]})
 
 
 def test_a_limit_that_nothing_keeps_is_a_failure(study):

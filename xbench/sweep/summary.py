@@ -136,9 +136,12 @@ def _winner_rows(data: Data) -> dict[str, str]:
         )
     elif best["frequency"] is None:
         rows["over seeds"] = "unknown (one seed of these settings)"
-    if len(data["pareto"]) > 1:
-        front = (f"{_figures(each, unit)} ({_settings(each)})" for each in data["pareto"])
-        rows["Pareto front"] = "\n".join(front)
+    # Many seeds can reach the very same figures, and one of them is enough to repeat those.
+    front: dict[str, str] = {}
+    for each in data["pareto"]:
+        front.setdefault(_figures(each, unit), _settings(each))
+    if len(front) > 1:
+        rows["Pareto front"] = "\n".join(f"{point} ({how})" for point, how in front.items())
     return rows | {"netlist": data["netlist"], "rerun": data["rerun"], "pin": data["pin"]}
 
 
