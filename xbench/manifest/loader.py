@@ -73,32 +73,36 @@ def load_variants(paths: Sequence[Path], config: Config, choices: Choices) -> Lo
             problems.append(str(error))
     share = {name: each.targets for name, each in places.items()}
     share = share_of(share, *choices.shard) if choices.shard else share
-    variants, cores, users, left_out, snapshots = [], [], [], [], Snapshots()
+    variants, left_out, snapshots = [], [], Snapshots()
+    cores: list[tuple[Variant, bool]] = []
     for entry in (entry for entry in wanted if entry.name in share):
         try:
             variant, refusals = _variant(entry, config, choices, share[entry.name], snapshots)
             own_layers = [*config_layers(config), _layer(entry)]
             found = cores_of(variant.runs, places[entry.name].for_cores, own_layers, choices.trial)
-            for core in found:
-                cores.append(core)
-                users.append(entry.name)
+            cores += [(core, entry.name in chosen) for core in found]
         except InputError as error:
             problems.append(str(error))
             continue
         if entry.name in chosen:
             variants.append(variant)
             left_out += refusals
-    cores = named_apart(cores, names)
-    known = [*names, *(core.name for core in cores)]
-    named = match_names(others, known, lenient=bool(problems or choices.shard)) if others else ()
-    variants += distinct(
-        core
-        for core, user in zip(cores, users, strict=True)
-        if user in chosen or core.name in named
-    )
+    variants += _chosen_cores(cores, names, others, lenient=bool(problems or choices.shard))
     if left_out and not choices.shard and not any(each.builds or each.runs for each in variants):
         return Loaded([], list(dict.fromkeys(problems + left_out)))
     return Loaded(variants, list(dict.fromkeys(problems)), left_out if asked else [])
+
+
+def _chosen_cores(
+    cores: Sequence[tuple[Variant, bool]], taken: list[str], words: Sequence[str], *, lenient: bool
+) -> list[Variant]:
+    """Those that `words` name, and those marked as used by a chosen program."""
+    apart = named_apart([core for core, _ in cores], taken)
+    known = [*taken, *(core.name for core in apart)]
+    named = match_names(words, known, lenient=lenient) if words else ()
+    return distinct(
+        core for core, (_, used) in zip(apart, cores, strict=True) if used or core.name in named
+    )
 
 
 def _layer(entry: Entry) -> Layer:
