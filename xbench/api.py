@@ -18,6 +18,7 @@ from .model.flow import STOCK, Flow, FlowJob, Target, Trial
 from .model.harness import STANDARD_SIZES, Harness, HarnessJob
 from .model.outcome import (
     ANSWERS,
+    ATTRIBUTION,
     COMPILER,
     KERNEL,
     LOGIC,
@@ -63,6 +64,7 @@ from .units import parse_duration
 
 __all__ = [
     "ANSWERS",
+    "ATTRIBUTION",
     "COMPILER",
     "KERNEL",
     "LOGIC",

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from xbench.api import (
+    ATTRIBUTION,
     Blob,
     Design,
     DesignFailure,
@@ -166,7 +167,8 @@ class NextpnrFlow(Flow):
             return timing.Verdict(fault=Fault.of(failure))
         verdict = timing.routed(result, elaboration, synthesis.netlist, part, trial.frequency)
         if recipe.anneals and verdict.metrics:
-            return replace(verdict, notes=(*verdict.notes, anneal.NOTE))
+            details = verdict.details | {ATTRIBUTION: anneal.PLACED_BY}
+            return replace(verdict, details=details, notes=(*verdict.notes, anneal.NOTE))
         return verdict
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from ..model.record import Record
 from .table import Cell, Column, Fold, Row, Table
-from .wording import REFERENCE_MARK, marked, number, one_line
+from .wording import REFERENCE_MARK, attributions, marked, number, one_line
 
 _NAMES = ("variant", "algorithm")
 _REFERENCE_NOTE = f"{REFERENCE_MARK} A reference design."
@@ -55,7 +55,9 @@ def sheets_of(table: Table) -> list[Sheet]:
 
 def notes_of(table: Table) -> list[str]:
     has_reference = any(row.cells.get("reference") == "yes" for row in table.rows)
-    return [one_line(note) for note in table.notes] + [_REFERENCE_NOTE] * has_reference
+    records = filter(None, (row.built or row.source for row in table.rows))
+    notes = [*table.notes, *attributions(records)]
+    return [one_line(note) for note in notes] + [_REFERENCE_NOTE] * has_reference
 
 
 def _sheet(caption: str, table: Table, rows: list[Row]) -> Sheet:

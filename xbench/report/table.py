@@ -31,6 +31,8 @@ class Row:
     """People see each section, such as a device, as a table of its own."""
     source: Record | None = None
     """The record behind its figures."""
+    built: Record | None = None
+    """The record behind its area and Fmax, where that is another."""
 
 
 @dataclass(frozen=True)

@@ -112,6 +112,7 @@ def test_every_kind_of_cell_is_placed_legally_and_keeps_its_area(zoo):
     assert found == stock
     assert (found["brams"], found["dsps"]) == (1, target == "ecp5")
     assert NOTE in outcome.notes
+    assert "annealer" in outcome.details["attribution"]
     assert outcome.details["critical path"]
 
 

@@ -13,7 +13,7 @@ from ..drawing.chart import WIDTH, Chart, PlotKind, label, text_width
 from ..drawing.looks import GREY, Look
 from ..software import MEMORY_NOTE, comparisons
 from ..view import View
-from ..wording import case_name, number, platform_name
+from ..wording import build_attributions, case_name, number, platform_name
 
 _LOOKS: dict[Kind, Look] = {
     "software": Look("#0072b2", "o", "full", "solid"),
@@ -42,6 +42,7 @@ def _chart(algorithm: str, case: Case, platform: Platform, found: list[Option]) 
             notes += [f"Only the {_MOST_OF_A_KIND} fastest of a kind are shown."] * (
                 len(own) > _MOST_OF_A_KIND
             )
+    notes += build_attributions(line.build for line in lines if isinstance(line, Option))
     chart = Chart(
         ["baselines", algorithm, *subjects.place_words(platform), case.workload, str(case.size)],
         f"{algorithm} in software, with an extension and as a core",

@@ -9,7 +9,7 @@ from ..drawing.chart import Chart, PlotKind, label, reference_note, text_width
 from ..drawing.looks import GREY, looks_of
 from ..drawing.scales import label_ticks
 from ..view import View
-from ..wording import counted, number, platform_name
+from ..wording import build_attributions, counted, number, platform_name
 
 _MOST = 40
 
@@ -23,7 +23,7 @@ def _chart(view: View, platform: Platform, spreads: dict[Build, Spread]) -> Char
         ["fmax-spread", *subjects.place_words(platform)],
         "Spread of Fmax over seeds",
         platform_name(platform),
-        notes + reference_note(builds),
+        notes + reference_note(builds) + build_attributions(builds),
         max(0.9, 0.26 * len(builds)),
     )
     names = [label(subjects.named(build), most=44) for build in builds]

@@ -9,7 +9,7 @@ from ..drawing.chart import Chart, Panels, PlotKind
 from ..drawing.looks import looks_of
 from ..drawing.scales import few_ticks
 from ..view import View
-from ..wording import number, platform_name
+from ..wording import attributions, number, platform_name
 
 _MOST = 12
 
@@ -24,6 +24,7 @@ def _chart(view: View, platform: Platform, swept: list[Build]) -> Chart:
             "Each marker is a trial; the line is the best so far by the sweep's goal. "
             "A step that trials share counts once, and a failed trial costs its time.",
             *cut,
+            *attributions(record for build in builds for record in build.results.records),
         ],
         titles=list(map(subjects.named, builds)),
         axis_names=("CPU time (s)", "Fmax (MHz)"),

@@ -36,7 +36,8 @@ def _row(algorithm: str, option: Option) -> Row:
         cells["mbps_per_area"] = ratio(option.mbps, build.area)
     cells |= c.about_cells(subject.variant, subject.about) | c.case_cells(option.case)
     section = f"{algorithm}: {case_name(option.case)}; {place}"
-    return Row(cells | {"target": subject.record.target}, section, subject.record)
+    cells["target"] = subject.record.target
+    return Row(cells, section, subject.record, build.record if build else None)
 
 
 def _build(view: View) -> Table:

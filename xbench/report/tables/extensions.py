@@ -44,7 +44,8 @@ def _row(form: Form) -> Row:
         cells |= c.build_cells(build) | {"core": build.variant, "luts": build.record.value("luts")}
         cells["core_failure"] = build.record.status if build.record.fault else None
     section = platform_name(build.platform) if build else "no FPGA figures"
-    return Row(cells | run_cells(run) | operation_cells(run), section, run.record)
+    cells |= run_cells(run) | operation_cells(run)
+    return Row(cells, section, run.record, build.record if build else None)
 
 
 def _build(view: View) -> Table:
