@@ -13,6 +13,7 @@ from functools import cached_property
 from pathlib import Path
 from statistics import fmean, geometric_mean
 
+from sweeps import TRIALS
 from tables import markdown
 
 from xbench.api import STOCK, Observation, Search, SearchJob, SearchSpace, Trial
@@ -23,7 +24,6 @@ from xbench.sweep.sequence import TrialSequence, replay
 from xbench_flows.nextpnr.strategies import search_space
 from xbench_plugins.search.bandit import SEARCH, Bandit
 
-TRIALS = 24
 _FAMILIES = ("ecp5", "ice40")
 _SEEDED = ("anneal", "route")
 

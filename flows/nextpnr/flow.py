@@ -107,6 +107,7 @@ class NextpnrFlow(Flow):
 
     def _synthesize(self, job: FlowJob) -> Plan[tuple[Elaboration, Synthesis]]:
         family = self._family
+        # These go into the logic fingerprint, which must stay that of stored results.
         options = SynthesisOptions(**_options(job).model_dump(exclude={"no_anneal"}))
         elaboration, frontend = yield from elaborate_for(family.cells, job.design)
         flags = family.part(job.target.device).synthesis_flags

@@ -25,7 +25,7 @@ def ranked(
     # Where the tool follows the constraint, a failure may be the request's fault.
     chances = 3 if job.space.follows_constraint else 1
     alive = [each for each in strategies if routed[each.name] or failed[each.name] < chances]
-    broken = _broken_traits(strategies, history.seen)
+    broken = _broken_traits(strategies, history.seen, routed)
     alive = [each for each in alive if broken.isdisjoint(each.traits)] or alive
     used = {None, *(metric for seen in history.seen for metric in seen.uses)}
     alive = [each for each in alive if each.needs in used]
@@ -66,13 +66,14 @@ def ranked(
     return sorted(candidates, key=worth, reverse=True)
 
 
-def _broken_traits(strategies: Sequence[Strategy], seen: Sequence[Observation]) -> set[str]:
+def _broken_traits(
+    strategies: Sequence[Strategy], seen: Sequence[Observation], routed: Counter[str]
+) -> set[str]:
     """Those with which several strategies broke the tool, and none has routed."""
     # A trial that has an area failed through its design, as by not fitting.
     broke = {each.trial.strategy for each in seen if each.fmax_mhz is None and each.area is None}
-    routed = {each.trial.strategy for each in seen if each.fmax_mhz is not None}
     counts = Counter(trait for each in strategies if each.name in broke for trait in each.traits)
-    proven = {trait for each in strategies if each.name in routed for trait in each.traits}
+    proven = {trait for each in strategies if routed[each.name] for trait in each.traits}
     return {trait for trait, count in counts.items() if count >= _BREAKS_OF_A_TRAIT} - proven
 
 

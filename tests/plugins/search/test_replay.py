@@ -5,8 +5,7 @@ import sys
 
 import pytest
 
-from support.stores import results_of, step, trial
-from xbench.store.files import Store
+from support.stores import results_of, save, step, trial
 
 
 @pytest.fixture
@@ -24,10 +23,7 @@ def replay(root, tmp_path):
             for strategy, found in mhz_by_strategy.items()
             for seed, mhz in enumerate(found, 1)
         ]
-        store = Store(tmp_path)
-        for record in records:
-            store.add(record)
-        store.point(results_of(records).pointer)
+        save(tmp_path, [results_of(records)])
         command = [sys.executable, root / "benchmarks/fmax/replay.py", tmp_path, "--seeds", "2"]
         return subprocess.run([*command, *args], capture_output=True, text=True)
 
