@@ -28,6 +28,8 @@ class Part:
     """In place of the family's `Cells.boxes`, where its series have different primitives."""
     spare_pins: tuple[str, ...] = ()
     """For a design with no pin file, where nextpnr chooses no pins itself."""
+    database: tuple[str, int] | None = None
+    """For the refiner: the die's file in nextpnr's wheel, and the speed grade's index in it."""
 
     @property
     def capacity(self) -> dict[str, int]:

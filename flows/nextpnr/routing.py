@@ -29,6 +29,7 @@ from .clocks.reported import REPORT
 from .family import Family
 from .pins.board import Board
 from .pins.diagnosis import refuse_bad_pins
+from .refine import steps as refine
 from .spare_pins import spare_pins
 from .user_flags import merged, refuse_bad_flags
 
@@ -63,7 +64,11 @@ class Router:
             step = self._step("place", netlist, (*anneal.PLACE_ONLY, *placing), anneal.PLACED)
             placed = yield from run(step)
             clock = self.elaboration.clock or ""
-            netlist = yield from anneal.annealed(placed, self.family.name, clock, trial.seed)
+            part = self.family.part(self.device)
+            if recipe.refines and (chip := (yield from refine.chip_of(self.family.nextpnr, part))):
+                netlist = yield from refine.refined(placed, chip, clock, trial.seed)
+            else:
+                netlist = yield from anneal.annealed(placed, self.family.name, clock, trial.seed)
             flags += anneal.KEEP_PLACES
             # It forgets the frequencies of a pin file, which only the first log states.
             carried = "".join(re.findall(r".*constraining clock net.*\n", placed.log.text()))

@@ -33,6 +33,7 @@ class Change:
 
 TIMED = "timed"
 ANNEAL = "anneal"
+REFINE = "refine"
 _LABELS = ("map_gates", "map_ffs", "map_regs", "map_luts", "map_cells", "check")
 _SYNTHESIS_COST = 0.5
 _FIRST_PLACEMENT_COST = 0.6
@@ -65,7 +66,11 @@ class Recipe:
 
     @property
     def anneals(self) -> bool:
-        return ANNEAL in self.changes
+        return ANNEAL in self.changes or self.refines
+
+    @property
+    def refines(self) -> bool:
+        return REFINE in self.changes
 
     def synthesis(
         self,

@@ -8,7 +8,8 @@
 class Annealer {
   public:
     Annealer(Problem &problem, int seed)
-        : problem(problem), grid(problem), cost(problem), timing(problem), random(seed) {}
+        : problem(problem), grid(problem), cost(problem, BASE_WEIGHT, CROWDING_PS), timing(problem),
+          random(seed) {}
 
     // Leaves the best placement in `problem.places`.
     void run() {
@@ -34,11 +35,12 @@ class Annealer {
     static constexpr double FIRST_HEAT_PS = 2500, COOLING = 0.9955;
     static constexpr double SOFTNESS = 0.04, LEARNING_RATE = 0.06;
     static constexpr double SHARE_OF_JUMPS = 0.3;
+    static constexpr double BASE_WEIGHT = 2, CROWDING_PS = 80;
 
     Problem &problem;
     Grid grid;
-    Cost cost;
-    Timing timing;
+    Cost<Problem> cost;
+    Timing<Problem> timing;
     Random random;
 
     // To a tile near its own, or near one that it is wired to.

@@ -2,9 +2,10 @@
 #pragma once
 #include "grid.h"
 
-class Cost {
+template <class Design> class Cost {
   public:
-    explicit Cost(const Problem &problem)
+    // `base_weight` is of all wires together, critical or not; a wire on every late path weighs 1.
+    Cost(const Design &problem, double base_weight, double crowding_ps)
         : problem(problem), links_of(problem.places.size()), pins_of(problem.places.size()),
           pins_in_tile(problem.width * problem.height), terms(problem.links.size()),
           base(problem.links.size()), urgency(problem.links.size()) {
@@ -19,11 +20,15 @@ class Cost {
             // The sinks of one net share much of their wire.
             total += base[i] = 1 / __builtin_sqrt(link.fanout);
         }
-        for (double &each : base) each *= BASE_WEIGHT / total;
-        toll = CROWDING_PS / problem.links.size();
+        for (double &each : base) each *= base_weight / total;
+        toll = crowding_ps / problem.links.size();
     }
 
     const std::vector<int> &links(int cell) const { return links_of[cell]; }
+    float weight(int link) const { return terms[link].weight; }
+
+    // For a link whose delay has changed without a move.
+    void refresh(int link) { terms[link].ps = problem.delay(problem.links[link]); }
 
     // Weights follow the timing slowly, or each path would be mended at the expense of the last.
     void reweigh(const std::vector<double> &share, double rate) {
@@ -64,10 +69,6 @@ class Cost {
     }
 
   private:
-    // Of all wires together, critical or not, where a wire on every late path weighs 1.
-    static constexpr double BASE_WEIGHT = 2;
-    static constexpr double CROWDING_PS = 80;
-
     struct Term {
         float weight, ps;
         unsigned seen;
@@ -77,7 +78,7 @@ class Cost {
         float ps;
     };
 
-    const Problem &problem;
+    const Design &problem;
     std::vector<std::vector<int>> links_of;
     std::vector<int> pins_of, pins_in_tile;
     std::vector<Term> terms;

@@ -89,12 +89,25 @@ class Grid {
             claimed[index(to)] = attempt;
             moved.push_back({cell, from, to});
         }
+        if (problem.feeders.empty()) return true;
+        // A flip-flop goes with the LUT that feeds it.
+        for (int cell : problem.groups[group].cells) {
+            const Place &at = problem.places[cell];
+            int rider = at.slot < LANES ? occupant[index(at) + LANES] : NONE;
+            if (feeds(cell, rider) && lifted[group_of[rider]] != attempt &&
+                !claim(group_of[rider], shift))
+                return false;
+        }
         return true;
     }
 
     void relocate(Place Moved::*from, Place Moved::*to) {
         for (const Moved &each : moved) occupant[index(each.*from)] = NONE;
         for (const Moved &each : moved) occupant[index(each.*to)] = each.cell;
+    }
+
+    bool feeds(int lut, int flip_flop) const {
+        return flip_flop != NONE && !problem.feeders.empty() && problem.feeders[flip_flop] == lut;
     }
 
     static bool clash(int one, int other) { return one && other && one != other; }
@@ -113,7 +126,9 @@ class Grid {
             if (clash(own.controls, other.controls) || clash(own.polarity, other.polarity))
                 return false;
             if (slot == (place.slot ^ 1) && clash(own.enable, other.enable)) return false;
-            if (slot % LANES == place.slot % LANES && own.bypass && other.bypass) return false;
+            if (slot % LANES == place.slot % LANES && own.bypass && other.bypass &&
+                !feeds(tile[slot % LANES], tile[slot % LANES + LANES]))
+                return false;
         }
         return inputs + control_inputs <= problem.tile_inputs;
     }

@@ -47,9 +47,12 @@ def problem(placed: Placed, by_name: dict[str, CellTiming], clock: str) -> str:
         ],
         _edge_rows(placed, timings, _clock_nets(placed, timings, clock), slowness),
     ]
-    rows: list[Row] = [(width, height, fabric.tile_inputs, fabric.roomy_pins)]
-    for section in sections:
-        rows += [(len(section),), *section]
+    return f"{width} {height} {fabric.tile_inputs} {fabric.roomy_pins}\n{counted(sections)}"
+
+
+def counted(sections: Iterable[list[Row]]) -> str:
+    """Each section's rows, after their number."""
+    rows = (row for section in sections for row in ((len(section),), *section))
     return "".join(" ".join(map(str, row)) + "\n" for row in rows)
 
 
@@ -88,7 +91,8 @@ def _edge_rows(
         into[wire.sink.index, wire.pin].append((source, round(ps * slowness), link))
     # Reading a placed design back, nextpnr times both halves of a carry slice as the slower one.
     worst: dict[tuple[str, str], int] = defaultdict(int)
-    for pin, output, ps in (path for cell in placed.logic for path in timings[cell.index].paths):
+    slowed = placed.logic if placed.fabric.carry_halves_alike else ()
+    for pin, output, ps in (path for cell in slowed for path in timings[cell.index].paths):
         worst[pin, output] = max(worst[pin, output], ps)
     for cell, timing in zip(placed.cells, timings, strict=True):
         for pin, output, ps in timing.paths:

@@ -45,6 +45,8 @@ struct Problem {
     std::vector<Group> groups;
     std::vector<Link> links;
     std::vector<Edge> edges;
+    // By flip-flop that is free to leave its LUT: that LUT, or -1. Empty if none is free.
+    std::vector<int> feeders;
 
     explicit Problem(FILE *file) : file(file) {
         width = next(), height = next(), tile_inputs = next(), roomy_pins = next();
@@ -73,7 +75,7 @@ struct Problem {
         return tables[link.table + (apart ? LANES + apart : from.slot & (LANES - 1))];
     }
 
-  private:
+  protected:
     FILE *file;
 
     int table_size() const { return LANES + width * height; }

@@ -17,7 +17,7 @@ _HERE = Path(__file__).parent
 _PROGRAM = "annealer"
 _PREPARED = ("problem.txt", "template.txt")
 # A fused multiply and add rounds differently, and only some processors have one.
-_FLAGS = ("-std=c++17", "-O2", "-ffp-contract=off", "-g0", "-s", "-w")
+COMPILER_FLAGS = ("-std=c++17", "-O2", "-ffp-contract=off", "-g0", "-s", "-w")
 
 
 def annealed(placement: StepResult, family: str, clock: str, seed: int) -> Plan[Blob]:
@@ -36,7 +36,7 @@ def annealed(placement: StepResult, family: str, clock: str, seed: int) -> Plan[
     compilation = Step(
         name="compile annealer",
         tool=COMPILER,
-        args=(*_FLAGS, "-o", _PROGRAM, "main.cpp"),
+        args=(*COMPILER_FLAGS, "-o", _PROGRAM, "main.cpp"),
         inputs=sources_in(_HERE, ".cpp", ".h"),
         outputs=(_PROGRAM,),
     )

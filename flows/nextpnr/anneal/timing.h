@@ -3,12 +3,12 @@
 #include "numbers.h"
 #include "problem.h"
 
-class Timing {
+template <class Design> class Timing {
   public:
     // By link: the share of the late paths that pass through it.
     std::vector<double> share;
 
-    explicit Timing(const Problem &problem)
+    explicit Timing(const Design &problem)
         : share(problem.links.size()), problem(problem), reached(problem.edges.size()),
           parts(problem.edges.size()) {
         for (const Edge &edge : problem.edges) nodes = edge.to < nodes ? nodes : edge.to + 1;
@@ -48,7 +48,7 @@ class Timing {
 
   private:
     static constexpr int START = 0, END = 1;
-    const Problem &problem;
+    const Design &problem;
     int nodes = 2;
     std::vector<double> reached, parts;        // by edge: when, and by how many paths
     std::vector<double> arrival, paths, flow;  // by node

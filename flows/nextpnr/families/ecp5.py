@@ -12,7 +12,7 @@ from ..commands import option
 from ..family import Bitstream, Family, Part, Pins
 from ..flow import NextpnrFlow
 from ..spare_pins import pin_ranges
-from ..strategies import ANNEAL, BALANCED, DEEP, FLOW3, STATIC, TIMED, Change, Strategies
+from ..strategies import ANNEAL, BALANCED, DEEP, FLOW3, REFINE, STATIC, TIMED, Change, Strategies
 from ..tool import bundled_tool, nextpnr_tool
 
 _SIZES = {
@@ -87,6 +87,7 @@ _CHANGES = {
     "no-bram": Change(synth_flags=("-nobram",), gain=0.1, growth=0.3, swing=0.2, needs="brams"),
     "static": Change(placer_flags=STATIC, cost=2.0, swing=0.08),
     ANNEAL: Change(gain=0.1, cost=0.7, swing=0.08),
+    REFINE: Change(gain=0.3, cost=1.0, swing=0.08),
     TIMED: Change(),
 }
 
@@ -133,7 +134,10 @@ def _part(device: str) -> Part:
             raise InputError(f"{device}: {unknown(kind, word, choices)}")
     flag, luts, brams, dsps = _DIES[die]
     flags = (flag, "--package", _PACKAGES[package], "--speed", speed)
-    return Part(flags, luts, brams, dsps, top_mhz=400, spare_pins=pin_ranges(_GEARED_PINS[package]))
+    # The smallest part is the next larger die. The database has a fourth grade, for the 5G parts.
+    database = (f"ecp5/chipdb-{max(die[-3:-1], '25')}k.bin", int(speed) - 6 + ("5G" in die))
+    pins = pin_ranges(_GEARED_PINS[package])
+    return Part(flags, luts, brams, dsps, top_mhz=400, spare_pins=pins, database=database)
 
 
 def _part_in_command(words: Sequence[str]) -> str | None:

@@ -1,0 +1,142 @@
+// Routing for timing. An arc takes wires from lighter ones, and weights follow the late paths.
+#pragma once
+#include <deque>
+
+#include "../anneal/timing.h"
+#include "design.h"
+#include "pathfinder.h"
+
+class Router {
+  public:
+    struct Used {
+        int net, wire, parent;
+    };
+    std::vector<Used> best;
+
+    Router(const Design &design, Wires &wires)
+        : design(design), finder(wires, trees, design.reach), delays{design.links, design.edges},
+          timing(delays), arc_of(design.links.size(), -1) {
+        for (size_t link = 0; link < design.links.size(); link++) {
+            delays.ps.push_back(design.delay(design.links[link]));
+            const Design::Ends &ends = design.ends[link];
+            if (ends.net < 0) continue;
+            Located from = design.source_wire(link), to = design.sink_wire(link);
+            if (from.index < 0 || to.index < 0) continue;
+            int source = wires.id(from), sink = wires.id(to);
+            finder.make_room();
+            trees.nodes[source].net = ends.net;
+            // Both flip-flops of a slice have one wire for their enable.
+            int &arc = trees.nodes[sink].ends;
+            if (arc < 0) {
+                arc = trees.arcs.size();
+                trees.arcs.push_back({ends.net, source, sink, design.cells[ends.to].swaps});
+            }
+            arc_of[link] = arc;
+        }
+        urgency.resize(trees.arcs.size());
+        calm = CALM_WEIGHT / (1 + trees.arcs.size());
+    }
+
+    // Leaves in `best` the fastest routing. If none is complete, nextpnr must finish it.
+    template <class Weights> void run(Weights first_weight) {
+        timing.analyse(SOFTNESS);
+        for (size_t link = 0; link < arc_of.size(); link++) timing.share[link] = first_weight(link);
+        reweigh(1);
+        double shortest = 0;
+        for (int round = 0; round < ROUNDS; round++) {
+            bool is_complete = reroute(round);
+            for (size_t link = 0; link < arc_of.size(); link++)
+                if (arc_of[link] >= 0 && trees.arcs[arc_of[link]].is_routed)
+                    delays.ps[link] = trees.delay(trees.arcs[arc_of[link]]);
+            double period = timing.analyse(SOFTNESS + (LAST_SOFTNESS - SOFTNESS) * round / ROUNDS);
+            if (getenv("V") && (round < 5 || round % (ROUNDS / 20) == 0)) printf("route %d %.0f %d routes %ld exp %ld\n", round, period, is_complete, routes, finder.expanded);
+            if (!round || (is_complete && (!shortest || period < shortest))) keep();
+            if (is_complete && (!shortest || period < shortest)) shortest = period;
+            if (!is_complete && !shortest) break;
+            reweigh(LEARNING_RATE);
+            for (float &each : finder.strife) each *= FORGETTING;
+        }
+        printf("routed period: %.0f ps\n", shortest);
+    }
+
+  private:
+    const int ROUNDS = tune("RROUNDS", 100);
+    const double SOFTNESS = tune("RSOFT", 0.03), LAST_SOFTNESS = tune("RSOFT2", 0.01), LEARNING_RATE = tune("RRATE", 0.1), CALM_WEIGHT = tune("CALM", 0.3);
+    const float FORGETTING = tune("FORGET", 0.7), STIR = tune("STIR", 1.3);
+    long routes = 0;
+
+    struct Delays {
+        const std::vector<Link> &links;
+        const std::vector<Edge> &edges;
+        std::vector<float> ps = {};
+        float delay(const Link &link) const { return ps[&link - links.data()]; }
+    };
+
+    const Design &design;
+    Trees trees;
+    Pathfinder finder;
+    Delays delays;
+    Timing<Delays> timing;
+    std::vector<int> arc_of;
+    std::vector<double> urgency;
+    std::vector<float> routed_at;
+    float calm;
+
+    void reweigh(double rate) {
+        for (double &each : urgency) each *= 1 - rate;
+        for (size_t link = 0; link < arc_of.size(); link++)
+            if (arc_of[link] >= 0) urgency[arc_of[link]] += rate * timing.share[link];
+        for (Trees::Node &node : trees.nodes) node.load = 0;
+        for (size_t i = 0; i < urgency.size(); i++) {
+            Trees::Arc &arc = trees.arcs[i];
+            arc.weight = calm + urgency[i];
+            if (arc.is_routed) trees.add_load(arc, arc.weight);
+        }
+    }
+
+    // Routes again each arc that has grown heavier, and those that it displaces.
+    bool reroute(int round) {
+        std::deque<int> queue;
+        routed_at.resize(trees.arcs.size());
+        for (size_t i = 0; i < trees.arcs.size(); i++) {
+            const Trees::Arc &arc = trees.arcs[i];
+            routed_at[i] = std::min(routed_at[i], arc.weight);
+            bool has_turn = (i + round) % (arc.weight > 4 * calm ? TURN : 8 * TURN) == 0;
+            if (!arc.is_routed || has_turn || arc.weight > STIR * routed_at[i]) queue.push_back(i);
+        }
+        std::stable_sort(queue.begin(), queue.end(),
+                         [&](int a, int b) { return trees.arcs[a].weight > trees.arcs[b].weight; });
+        bool is_complete = true;
+        for (size_t patience = 40 * trees.arcs.size(); !queue.empty(); queue.pop_front()) {
+            if (!patience--) return false;
+            Trees::Arc &arc = trees.arcs[queue.front()];
+            routed_at[queue.front()] = arc.weight;
+            if (arc.is_routed) trees.rip_up(arc);
+            const Pathfinder::Path &path = finder.find(arc, calm);
+            routes++;
+            if (path.start == NO_WIRE) {
+                if (getenv("V")) printf("no path\n");
+                continue;
+            }
+            int wire = path.start;
+            for (const Wires::Hop &hop : path.hops) {
+                if (trees.nodes[hop.wire].net >= 0) finder.strife[hop.wire]++;
+                trees.evict(hop.wire, queue);
+                trees.grow(wire, hop);
+                wire = hop.wire;
+            }
+            arc.is_routed = true;
+            trees.add_load(arc, arc.weight);
+        }
+        return is_complete;
+    }
+    const int TURN = tune("TURN", 6);
+
+    void keep() {
+        best.clear();
+        for (size_t wire = 0; wire < trees.nodes.size(); wire++) {
+            const Trees::Node &node = trees.nodes[wire];
+            if (node.net >= 0) best.push_back({node.net, int(wire), node.parent});
+        }
+    }
+};
