@@ -87,7 +87,8 @@ class Chip {
             Located far = {int16_t(x + shift[0]), int16_t(y + shift[1]), pip.wires[!uphill]};
             int across = (pip.permutes >> 1 ^ pip.permutes >> 3) & 1;
             int swap = pip.permutes & 0x4000 ? 1 + 2 * across : 0;
-            visit(Pip{far, x, y, delays[pip.timing].most, delays[pip.timing].most_per_branch, swap});
+            const Delay &delay = delays[timing_of(pip, uphill ? far : wire, uphill ? wire : far)];
+            visit(Pip{far, x, y, delay.most, delay.most_per_branch, swap});
         }
     }
 
@@ -151,5 +152,26 @@ class Chip {
     const Tile &tile(int x, int y) const {
         return die->kinds_of_tile[die->kind_of_tile[y * width + x]];
     }
+    // nextpnr takes the output of each tile's sixth LUT, F5, for the LUT5 multiplexer's, and gives
+    // its switches no delay. No chip is that fast, so they count like those of its twin, F7.
+    int timing_of(const Switch &pip, Located source, Located sink) const {
+        constexpr int NO_DELAY = 1;
+        std::string twin = pip.timing == NO_DELAY ? name(source) : "";
+        if (twin != "F5" && twin != "JF5") return pip.timing;
+        twin.back() = '7';
+        const char *wanted = name(sink);
+        size_t kind = strchr("HV", wanted[0]) ? 4 : strcspn(wanted, "01234567");
+        for (const Wire &wire : tile(source.x, source.y).wires) {
+            if (twin != &*wire.name) continue;
+            for (const Located &step : wire.downhill) {
+                int x = source.x + step.x, y = source.y + step.y;
+                const Switch &other = tile(x, y).pips[step.index];
+                Located far = {int16_t(x + other.to_sink[0]), int16_t(y + other.to_sink[1]), other.wires[1]};
+                if (!strncmp(name(far), wanted, kind)) return other.timing;
+            }
+        }
+        return pip.timing;
+    }
+
     const Site &info(Located site) const { return tile(site.x, site.y).sites[site.index]; }
 };

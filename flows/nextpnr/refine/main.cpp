@@ -45,7 +45,7 @@ int main(int count, char **arguments) {
     placer.run();
     printf("placed at %.2f\n", clock() / 1e6);
     Router router(design, wires);
-    double floor = tune("BASE", 2) / design.links.size();
+    double floor = tune("BASE", 1) / design.links.size();
     router.run([&](int link) { return std::max(0.0, placer.weight(link) - floor); });
     printf("routed at %.2f\n", clock() / 1e6);
     FILE *file = open_file("layout.txt", "w");

@@ -36,7 +36,7 @@ class Pathfinder {
 
   private:
     static constexpr float NOWHERE = 1e30f;
-    const float DETOUR_PS = tune("DETOUR", 150), STRIFE_PS = tune("STRIFE", 30), WIRE_PS = tune("WIRE", 60), HASTE = tune("HASTE", 1.15);
+    const float DETOUR_PS = tune("DETOUR", 150), STRIFE_PS = tune("STRIFE", 30), WIRE_PS = tune("WIRE", 60), HASTE = tune("HASTE", 1.15), CALM_HASTE = tune("CHASTE", 0.6);
 
     struct Mark {
         unsigned reached = 0, leads_on = 0;  // in which search
@@ -118,7 +118,7 @@ class Pathfinder {
 
     float ahead(int wire) const {
         const Wires::Wire &own = wires.all[wire];
-        return own.span < 0 ? 0 : HASTE * reach.from_span(own.span, goal.x - own.at.x, goal.y - own.at.y);
+        return own.span < 0 ? 0 : (HASTE + CALM_HASTE * calmness) * reach.from_span(own.span, goal.x - own.at.x, goal.y - own.at.y);
     }
 
     float estimate(int wire) const { return wires.all[wire].span < 0 ? 0 : ahead(wire) + last_hops; }

@@ -56,9 +56,9 @@ class Placer {
   private:
     const int ROUNDS = tune("ROUNDS", 1000), MOVES_PER_GROUP = tune("MOVES", 3);
     const double FIRST_HEAT_PS = tune("HEAT", 2500), FALLS = tune("FALLS", 4.5);
-    const double SOFTNESS = tune("SOFT", 0.04), LAST_SOFTNESS = tune("SOFT2", SOFTNESS), LEARNING_RATE = tune("RATE", 0.06);
+    const double SOFTNESS = tune("SOFT", 0.02), LAST_SOFTNESS = tune("SOFT2", SOFTNESS), LEARNING_RATE = tune("RATE", 0.06);
     const double SHARE_OF_JUMPS = tune("JUMPS", 0.3), SHARE_OF_URGENT = tune("URGENT", 0.3);
-    const double BASE_WEIGHT = tune("BASE", 2), CROWDING_PS = tune("CROWD", 80), BLOCK_HEAT = tune("BHEAT", 1);
+    const double BASE_WEIGHT = tune("BASE", 1), CROWDING_PS = tune("CROWD", 80), BLOCK_HEAT = tune("BHEAT", 1);
     int accepted = 0;
 
     struct LutInput {

@@ -60,7 +60,7 @@ class Router {
     }
 
   private:
-    const int ROUNDS = tune("RROUNDS", 100);
+    const int ROUNDS = tune("RROUNDS", 40);
     const double SOFTNESS = tune("RSOFT", 0.03), LAST_SOFTNESS = tune("RSOFT2", 0.01), LEARNING_RATE = tune("RRATE", 0.1), CALM_WEIGHT = tune("CALM", 0.3);
     const float FORGETTING = tune("FORGET", 0.7), STIR = tune("STIR", 1.3);
     long routes = 0;
