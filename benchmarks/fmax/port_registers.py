@@ -1,6 +1,6 @@
 """Gives Xeda's netlist the flip-flops that xbench puts on every port but the clock.
 
-python port_registers.py CPU_LOG NEXTPNR_ARGUMENTS...
+python port_registers.py CPU_LOG CLOCK NEXTPNR_ARGUMENTS...
 """
 
 import json
@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 
-def register_ports(module: dict[str, Any]) -> None:
-    clock = module["ports"].pop("clk")
+def register_ports(module: dict[str, Any], clock_name: str) -> None:
+    clock = module["ports"].pop(clock_name)
     links = [bits for cell in module["cells"].values() for bits in cell["connections"].values()]
     links += [port["bits"] for port in module["ports"].values() if port["direction"] == "output"]
     used = {bit for bits in links for bit in bits}
@@ -29,15 +29,15 @@ def register_ports(module: dict[str, Any]) -> None:
                 "port_directions": {pin: "output" if pin == "Q" else "input" for pin in pins},
                 "connections": pins,
             }
-    module["ports"] = {"clk": clock}
+    module["ports"] = {clock_name: clock}
 
 
-def main(log: str, *arguments: str) -> None:
+def main(log: str, clock: str, *arguments: str) -> None:
     if named := re.search(r"--json[=\n](.+)", "\n".join(arguments)):
         path = Path(named[1])
         netlist = json.loads(path.read_text())
         (top,) = (each for each in netlist["modules"].values() if "top" in each["attributes"])
-        register_ports(top)
+        register_ports(top, clock)
         path.write_text(json.dumps(netlist))
         with Path(log).open("a") as file:
             print(time.process_time(), file=file)

@@ -13,7 +13,6 @@ from functools import cached_property
 from pathlib import Path
 from statistics import fmean, geometric_mean
 
-from sweeps import TRIALS
 from tables import markdown
 
 from xbench.api import STOCK, Observation, Search, SearchJob, SearchSpace, Trial
@@ -24,6 +23,7 @@ from xbench.sweep.target_sweep import observation_of
 from xbench_flows.nextpnr.families import all_families
 from xbench_plugins.search.bandit import SEARCH, Bandit
 
+TRIALS = 24
 _FAMILIES = ("ecp5", "ice40")
 _SEEDED = ("anneal", "route")
 
@@ -59,7 +59,8 @@ class Recording:
 
     def cpu_s(self, trials: Iterable[Trial]) -> float:
         """Each trial pays for the steps that see its seed; any other step is paid for once."""
-        seeded, shared = 0.0, {}
+        seeded = 0.0
+        shared: dict[str, float] = {}
         for trial in trials:
             records = self.records[trial.strategy]
             steps = [step for record in records for step in record.evidence]

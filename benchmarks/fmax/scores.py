@@ -1,196 +1,123 @@
 """Turns the measurements into the tables of docs/measurements/sweep.md."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
-from statistics import fmean, geometric_mean, stdev
+from statistics import fmean, geometric_mean
 
+from paths import LIMITS, RULE
 from peer import stored_peer
-from sweeps import Bench, SweepRun
+from sweeps import STOCK, Bench, Point
 from tables import markdown
 
-from xbench.api import STOCK
-
-SEARCH_SEEDS = (1, 2, 3)
-_SEEDS_FOR_A_MEAN = 4
+_SAME_AREA = 1.05
 
 
 @dataclass(frozen=True)
 class Score:
     bench: Bench
-    runs: dict[int, SweepRun]
-    baselines: dict[int, SweepRun]
+    stock: Point
+    search: list[Point]
+    seeds: list[Point]
 
     @property
-    def stock_mhz(self) -> float:
-        return self.runs[SEARCH_SEEDS[0]].points[0].fmax_mhz or 0
+    def winner(self) -> Point:
+        return max(self.search, key=lambda point: point.fmax_mhz)
 
     @property
-    def over_stock(self) -> float:
-        return geometric_mean(_best_mhz(run) / self.stock_mhz for run in self.runs.values())
-
-    def seeds_mhz(self, seed: int) -> float:
-        """The baseline keeps the trial during which it passes the search's CPU time."""
-        limit = self.runs[seed].cpu_s
-        own = self.baselines.get(seed)
-        baseline = own if own and own.cpu_s >= limit else self.baselines[SEARCH_SEEDS[0]]
-        return max(
-            point.fmax_mhz or 0
-            for index, point in enumerate(baseline.points)
-            if index == 0 or baseline.cpu_s_at(index - 1) < limit
-        )
+    def same_area_mhz(self) -> float:
+        return _best_mhz(each for each in self.search if each.luts <= _SAME_AREA * self.stock.luts)
 
     @property
-    def over_seeds(self) -> float:
-        return geometric_mean(_best_mhz(run) / self.seeds_mhz(s) for s, run in self.runs.items())
-
-    @property
-    def mhz_by_strategy(self) -> dict[str, list[float]]:
-        """Every distinct routed trial, of the searches and the baselines."""
-        found: dict[str, dict[int, float]] = defaultdict(dict)
-        for run in (*self.runs.values(), *self.baselines.values()):
-            for point in run.points:
-                if point.fmax_mhz:
-                    found[point.strategy][point.seed] = point.fmax_mhz
-        return {name: list(by_seed.values()) for name, by_seed in found.items()}
+    def stock_runs(self) -> float:
+        return self.search[-1].end_cpu_s / self.stock.tool_cpu_s
 
 
 def report(benches: list[Bench]) -> str:
-    scores = [score for bench in benches if (score := _score(bench))]
-    if not scores:
+    begun = [bench for bench in benches if bench.stored(STOCK)]
+    if not begun:
         return "Nothing is measured yet."
-    parts = (_gains, _winners, _headroom, _peer, _overhead, _load)
-    return "\n\n".join(part(scores) for part in parts)
+    begun.sort(key=lambda bench: (bench.case.kind, bench.case.name))
+    scores = [
+        Score(bench, bench.stock(), search, seeds)
+        for bench in begun
+        if (search := bench.counted()) and (seeds := bench.baseline(search[-1].end_cpu_s))
+    ]
+    parts = [f"{len(scores)} of {len(benches)} designs are measured in full."]
+    parts += [_gains(scores), _peer(scores)] if scores else []
+    return "\n\n".join(filter(None, [*parts, _paths(begun, scores), RULE]))
 
 
-def _score(bench: Bench) -> Score | None:
-    runs, baselines = (
-        {seed: run for seed in SEARCH_SEEDS if (run := bench.stored(search, seed))}
-        for search in ("bandit", "seeds")
-    )
-    longest = max((run.cpu_s for run in baselines.values()), default=0)
-    runs = {seed: run for seed, run in runs.items() if run.cpu_s <= longest}
-    return Score(bench, runs, baselines) if SEARCH_SEEDS[0] in runs else None
-
-
-def _best_mhz(run: SweepRun) -> float:
-    return run.best.fmax_mhz or 0
-
-
-def _listed(values: Iterable[float], form: str = ".1f") -> str:
-    return ", ".join(format(value, form) for value in values)
+def _best_mhz(points: Iterable[Point]) -> float:
+    return max((point.fmax_mhz for point in points), default=0)
 
 
 def _gains(scores: list[Score]) -> str:
-    def rows(label: str, group: list[Score], each: bool = True) -> Iterator[list[str]]:
-        for score in group if each else []:
-            yield [
-                score.bench.case.name,
-                score.bench.target,
-                f"{score.stock_mhz:.1f}",
-                _listed(map(_best_mhz, score.runs.values())),
-                _listed(map(score.seeds_mhz, score.runs)),
-                f"{fmean(run.cpu_s for run in score.runs.values()):.0f}",
-                f"{score.over_stock - 1:+.1%}",
-                f"{score.over_seeds - 1:+.1%}",
-            ]
-        if group:
-            stock = geometric_mean(score.over_stock for score in group) - 1
-            seeds = geometric_mean(score.over_seeds for score in group) - 1
-            yield [f"**{label}**", *[""] * 5, f"**{stock:+.1%}**", f"**{seeds:+.1%}**"]
+    def gain(ratios: Iterable[float]) -> str:
+        return f"{geometric_mean(ratios) - 1:+.1%}"
 
-    heads = ["design", "target", "stock (MHz)", "search (MHz)", "`seeds` (MHz)", "CPU (s)"]
-    return markdown(
-        [*heads, "over stock", "over `seeds`"],
+    def gains(group: list[Score]) -> list[str]:
+        return [
+            f"{geometric_mean(each.stock_runs for each in group):.1f}",
+            gain(each.winner.fmax_mhz / each.stock.fmax_mhz for each in group),
+            gain(each.winner.fmax_mhz / _best_mhz(each.seeds) for each in group),
+        ]
+
+    rows = [
         [
-            *rows("tuned on", [score for score in scores if score.bench.case.tuned_on]),
-            *rows("held out", [score for score in scores if not score.bench.case.tuned_on]),
-            *rows("all", scores, each=False),
-        ],
-    )
-
-
-def _winners(scores: list[Score]) -> str:
-    rows = []
-    for score in scores:
-        winners = [run.best for run in score.runs.values()]
-        rows.append(
-            [
-                score.bench.case.name,
-                score.bench.target,
-                f"{score.runs[SEARCH_SEEDS[0]].points[0].luts:.0f}",
-                ", ".join(f"`{point.strategy}` ({point.luts:.0f})" for point in winners),
-                str(len(score.baselines)),
-            ]
-        )
-    return markdown(["design", "target", "stock LUTs", "winners (LUTs)", "`seeds` runs"], rows)
-
-
-def _headroom(scores: list[Score]) -> str:
-    """What there is to gain: by luck with the stock settings, and by the best strategy."""
-    rows = []
-    for score in scores:
-        found = score.mhz_by_strategy
-        stock = fmean(found[STOCK])
-        means = {name: fmean(mhz) for name, mhz in found.items() if len(mhz) >= _SEEDS_FOR_A_MEAN}
-        best = max(means, key=lambda name: means[name])
-        rows.append(
-            [
-                score.bench.case.name,
-                score.bench.target,
-                f"{stock:.1f} ± {stdev(found[STOCK]) / stock:.1%} ({len(found[STOCK])})",
-                f"{score.stock_mhz / stock - 1:+.1%}",
-                f"`{best}` {means[best] / stock - 1:+.1%} ({len(found[best])})",
-                f"{max(map(max, found.values())) / stock - 1:+.1%} "
-                f"({sum(map(len, found.values()))})",
-            ]
-        )
-    heads = ["design", "target", "stock mean, MHz (seeds)", "seed 1"]
-    return markdown([*heads, "best strategy's mean (seeds)", "best trial (trials)"], rows)
-
-
-def _cpu_s_to_reach(run: SweepRun, mhz: float) -> float | None:
-    reached = (index for index, point in enumerate(run.points) if (point.fmax_mhz or 0) >= mhz)
-    return next(map(run.cpu_s_at, reached), None)
+            score.bench.case.name,
+            score.bench.case.kind,
+            f"{score.stock.luts:.0f}",
+            f"{score.stock.fmax_mhz:.1f}",
+            f"{score.winner.fmax_mhz:.1f}",
+            f"`{score.winner.strategy}` ({score.winner.luts:.0f})",
+            f"{score.same_area_mhz:.1f}",
+            f"{_best_mhz(score.seeds):.1f}",
+            *gains([score]),
+        ]
+        for score in scores
+    ]
+    luts = gain(each.winner.luts / each.stock.luts for each in scores)
+    same_area = gain(each.same_area_mhz / each.stock.fmax_mhz for each in scores)
+    means = ["geometric mean", *[""] * 4, f"{luts} LUTs", same_area, "", *gains(scores)]
+    heads = ["design", "class", "stock LUTs", "stock (MHz)", "search (MHz)", "winner (LUTs)"]
+    heads += [f"within {_SAME_AREA - 1:.0%} of stock LUTs (MHz)", "`seeds` (MHz)"]
+    heads += ["CPU (stock runs)", "over stock", "over `seeds`"]
+    return markdown(heads, [*rows, [cell and f"**{cell}**" for cell in means]])
 
 
 def _peer(scores: list[Score]) -> str:
     rows = []
     for score in scores:
-        peer = stored_peer(score.bench.work, score.bench.case)
-        if peer and score.bench.target == "ecp5":
-            times = [_cpu_s_to_reach(run, peer.fmax_mhz) for run in score.runs.values()]
+        if peer := stored_peer(score.bench):
+            early = (point for point in score.search if point.end_cpu_s <= peer.cpu_s / 10)
+            times = [point.end_cpu_s for point in score.search if point.fmax_mhz >= peer.fmax_mhz]
             rows.append(
                 [
-                    score.bench.case.name + ("" if score.bench.case.tuned_on else " (held out)"),
+                    score.bench.case.name,
                     f"{peer.fmax_mhz:.1f}",
                     str(peer.runs),
                     f"{peer.cpu_s:.0f}",
-                    ", ".join(f"{time:.0f}" if time else "never" for time in times),
-                    ", ".join(f"1/{peer.cpu_s / time:.1f}" if time else "-" for time in times),
+                    f"{mhz:.1f}" if (mhz := _best_mhz(early)) else "-",
+                    f"{times[0]:.0f}" if times else "never",
+                    f"1/{peer.cpu_s / times[0]:.1f}" if times else "-",
                 ]
             )
     heads = ["design", "Xeda's best (MHz)", "its runs", "its CPU (s)"]
-    return markdown([*heads, "xbench's CPU to match it (s)", "share"], rows)
+    heads += ["xbench in a tenth of that (MHz)", "xbench's CPU to match it (s)", "share"]
+    return markdown(heads, rows) if rows else ""
 
 
-def _overhead(scores: list[Score]) -> str:
-    def row(design: str, target: str, group: list[Score]) -> list[str]:
-        # The first search seed has the cache to itself, as a user's first sweep would.
-        calls = [score.runs[SEARCH_SEEDS[0]].calls[0] for score in group]
-        own, tools = sum(call.own_cpu_s for call in calls), sum(call.tool_cpu_s for call in calls)
-        busy = sum(call.busy * call.wall_s for call in calls) / sum(call.wall_s for call in calls)
-        return [design, target, f"{own:.1f}", f"{tools:.0f}", f"{own / tools:.1%}", f"{busy:.0%}"]
+def _paths(benches: list[Bench], scores: list[Score]) -> str:
+    def cells(points: dict[str, Point], limit: str) -> list[str]:
+        paths = {name: p.path for name, p in points.items() if p.path and p.path.limit == limit}
+        return [
+            ", ".join(f"{name} ({path.levels})" for name, path in paths.items()),
+            f"{fmean(path.wire_share for path in paths.values()):.0%}" if paths else "",
+        ]
 
+    stock = {bench.case.name: bench.stock() for bench in benches}
+    winners = {score.bench.case.name: score.winner for score in scores}
     return markdown(
-        ["design", "target", "xbench (CPU s)", "tools (CPU s)", "overhead", "cores kept busy"],
-        [
-            *(row(score.bench.case.name, score.bench.target, [score]) for score in scores),
-            row("**all**", "", scores),
-        ],
+        ["limited by", "stock (levels)", "wires' share", "winners (levels)", "wires' share"],
+        [[limit, *cells(stock, limit), *cells(winners, limit)] for limit in LIMITS],
     )
-
-
-def _load(scores: list[Score]) -> str:
-    loads = [call.load for score in scores for run in score.runs.values() for call in run.calls]
-    return f"Load average during each search: {min(loads):.1f} to {max(loads):.1f}."
