@@ -101,6 +101,12 @@ NOT_ANNEALED = Caveat(
     "not-annealed", "Placed by nextpnr alone, since the annealer cannot time {what}."
 )
 ANNEALED = Caveat("annealed", "Placed by xbench's annealer, then routed and timed by nextpnr.")
+REFINED = Caveat("refined", "Placed and routed by xbench, then checked and timed by nextpnr.")
+RESHAPED = Caveat(
+    "reshaped",
+    "xbench mapped logic anew and may have moved registers across it; every cycle stays. "
+    "Yosys's netlist had {luts:,} LUTs and {ffs:,} flip-flops.",
+)
 DEFAULT_FREQUENCY = Caveat(
     "default-frequency",
     "Built for {mhz:g} MHz. The tool tries only as hard as it is asked to: "

@@ -11,6 +11,7 @@ from xbench.api import (
     DesignFailure,
     Elaboration,
     Failure,
+    Note,
     Plan,
     Source,
     attempt,
@@ -98,6 +99,24 @@ def checked_synthesis(
     return built.marked(READ_SLANG, own, doubt)
 
 
+def checked_change(family: str, elaboration: Elaboration, changed: Synthesis) -> Plan[Synthesis]:
+    """Check a netlist that xbench has changed. Raise `DesignFailure` unless it passes."""
+    renewed = (caveats.NETLIST_SUSPECT, caveats.CELLS_UNCHECKED, caveats.LITTLE_CHECKED)
+    notes = tuple(note for note in changed.notes if Note.of(note).code not in renewed)
+    hints = hints_for(family, elaboration.clocks, changed)
+    built, frontend = _Build(elaboration, replace(changed, notes=notes), hints), changed.frontend
+    reader, found = frontend.other_reader, (yield from built.against(frontend.second))
+    if found.unread or found.mismatch or found.suspect:
+        reader, found = frontend.reader, (yield from built.against(frontend))
+    if why := found.mismatch or found.unread or found.unchecked:
+        raise DesignFailure(
+            statuses.NETLIST_MISMATCH,
+            f"the netlist fails its check after xbench changed it: {why}. Try another `strategy`.",
+            stage=EQUIVALENCE,
+        )
+    return built.marked(reader, found)[1]
+
+
 def checked_elaboration(design: Design) -> Plan[Elaboration]:
     """Return the elaboration by the front end to trust, for a flow whose cells have no models.
 
@@ -125,8 +144,7 @@ class _Build:
     hints: Hints
 
     def against(self, frontend: Frontend) -> Plan[Comparison]:
-        netlist = self.synthesis.result.output("design.json")
-        return _compare(frontend, netlist, self.hints, self.synthesis.cells)
+        return _compare(frontend, self.synthesis.design, self.hints, self.synthesis.cells)
 
     def marked(self, reader: str, found: Comparison, *doubts: str) -> tuple[Elaboration, Synthesis]:
         """Return the build with what a comparison that found no mismatch says of it."""

@@ -1,9 +1,11 @@
 """Yosys and nextpnr: one synthesis for each strategy, then one routing for each seed."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
 from xbench.api import (
+    Blob,
     Design,
     DesignFailure,
     Elaboration,
@@ -12,14 +14,16 @@ from xbench.api import (
     InputError,
     Outcome,
     Plan,
+    Report,
     SearchSpace,
     Trial,
     fingerprint,
+    metrics,
     statuses,
 )
 
 from .. import caveats
-from ..equivalence.check import checked_synthesis
+from ..equivalence.check import checked_change, checked_synthesis
 from ..shared.pin_files import PinFiles
 from ..yosys.frontend import Frontend
 from ..yosys.problems import refuse_latches
@@ -38,6 +42,7 @@ from .family_flow import FamilyFlow
 from .options import NextpnrOptions
 from .pins.board import Board
 from .products import products
+from .refine.steps import RESHAPED
 from .routing import Router
 from .user_flags import check_user_flags, refuse_bad_flags
 
@@ -83,7 +88,7 @@ class NextpnrFlow(FamilyFlow):
     def plan(self, job: FlowJob) -> Plan[Outcome]:
         elaboration, synthesis = yield from self._synthesize(job)
         timed = yield from self._time(job, elaboration, synthesis)
-        synthesis = self._marked(job, synthesis, routed=timed.fault is None)
+        synthesis = self._marked(job, timed.reshaped or synthesis, routed=timed.fault is None)
         outcome = synthesis.outcome(
             figures=timed.metrics,
             details=timed.details | elaboration.details,
@@ -93,11 +98,10 @@ class NextpnrFlow(FamilyFlow):
         return outcome.model_copy(update={"clocks": timed.clocks, "crossings": timed.crossings})
 
     def area(self, job: FlowJob) -> Plan[Outcome | None]:
-        _, synthesis = yield from self._synthesize(job)
-        return synthesis.outcome()
+        return (yield from self._final(job)).outcome()
 
     def netlist(self, job: FlowJob) -> Plan[Design | None]:
-        _, synthesis = yield from self._synthesize(job)
+        synthesis = yield from self._final(job)
         return (yield from synthesis.simulatable(job.design.top))
 
     def products(self, job: FlowJob) -> Plan[Outcome]:
@@ -156,14 +160,34 @@ class NextpnrFlow(FamilyFlow):
             design = Wrapped(synthesis.routable)
         else:
             design = yield from wrapped(router.timer.tree, elaboration, synthesis, self._family)
+        reshaped = None
         try:
-            result = yield from router.route(design.netlist, trial)
+            placement = yield from router.place(design.netlist, trial)
+            if placement.changes:
+                reshaped = yield from self._reshaped(elaboration, synthesis, placement.changes)
+                router = self._router(job, elaboration, reshaped)
+            result = yield from router.route(placement, trial)
         except DesignFailure as failure:
             return timing.TimingResult(fault=Fault.of(failure))
-        timed = router.timer.read(result, design, trial.frequency)
-        if self._family.strategies.recipe(trial.strategy).anneals and timed.metrics:
-            return replace(timed, notes=(*timed.notes, router.annealing_note))
-        return timed
+        timed = router.timer.read(result, design, trial.frequency, placement.first_delays)
+        notes = placement.notes if timed.metrics else ()
+        return replace(timed, notes=(*timed.notes, *notes), reshaped=reshaped)
+
+    def _reshaped(
+        self, elaboration: Elaboration, synthesis: Synthesis, files: Mapping[str, Blob]
+    ) -> Plan[Synthesis]:
+        netlist, table = (files[name] for name in RESHAPED)
+        changed = synthesis.changed(netlist, Report(RESHAPED[1], table.text()))
+        luts, ffs = (synthesis.metrics[name].value for name in (metrics.LUTS, metrics.FFS))
+        changed = replace(changed, notes=(*changed.notes, caveats.RESHAPED.note(luts=luts, ffs=ffs)))
+        return checked_change(self._family.name, elaboration, changed)
+
+    def _final(self, job: FlowJob) -> Plan[Synthesis]:
+        """Return the trial's netlist, which under `reshape` is known only once it is placed."""
+        elaboration, synthesis = yield from self._synthesize(job)
+        if not self._family.strategies.recipe(job.trial.strategy).reshapes:
+            return synthesis
+        return (yield from self._time(job, elaboration, synthesis)).reshaped or synthesis
 
     def _router(self, job: FlowJob, elaboration: Elaboration, synthesis: Synthesis) -> Router:
         family, board = self._family, self._board(job, synthesis)

@@ -28,7 +28,7 @@ def products(
     timed = yield from intercepted(timing, handle)
     if timed.fault:
         return Outcome(fault=timed.fault)
-    files = yield from netlist_files(router.synthesis)
+    files = yield from netlist_files(timed.reshaped or router.synthesis)
     if bitstream:
         routed, part = routings[-1].output(bitstream.routed), router.family.part(router.device)
         files[bitstream.routed] = routed

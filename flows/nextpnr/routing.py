@@ -29,7 +29,7 @@ from .clocks.reported import REPORT
 from .family import Family
 from .pins.board import Board
 from .pins.diagnosis import refuse_bad_pins
-from .refine import steps as refine
+from .placing import Placement, Placer
 from .spare_pins import spare_pins
 from .user_flags import merged, refuse_bad_flags
 
@@ -54,33 +54,36 @@ class Router:
     """With none, the design is built between port registers."""
     user_flags: Sequence[str] = ()
 
-    def route(self, netlist: Blob, trial: Trial) -> Plan[StepResult]:
+    def place(self, netlist: Blob, trial: Trial) -> Plan[Placement]:
+        """Unless the strategy has a placer of xbench's, this leaves placing to the routing step."""
         recipe = self.family.strategies.recipe(trial.strategy)
-        # A placed design holds its pins already.
-        placing = (*recipe.placer_flags, *(self.board.flags if self.board else ()))
-        flags = ["--report", REPORT, "--timing-allow-fail", "--seed", str(trial.seed)]
-        carried = ""
-        if recipe.anneals and not self.timer.beyond_annealer:
-            step = self._step("place", netlist, (*anneal.PLACE_ONLY, *placing), anneal.PLACED)
-            placed = yield from run(step)
-            clock = self.elaboration.clock or ""
-            part = self.family.part(self.device)
-            if recipe.refines and (chip := (yield from refine.chip_of(self.family.nextpnr, part))):
-                netlist = yield from refine.refined(placed, chip, clock, trial.seed)
-            else:
-                netlist = yield from anneal.annealed(placed, self.family.name, clock, trial.seed)
-            flags += anneal.KEEP_PLACES
-            # It forgets the frequencies of a pin file, which only the first log states.
-            carried = "".join(re.findall(r".*constraining clock net.*\n", placed.log.text()))
-        else:
-            flags += placing
-        flags += [*recipe.request_flags(trial.frequency), *self.timer.flags]
-        routed = yield from self._routed(netlist, flags)
-        both = Blob.of(routed.log.text() + carried) if carried else routed.log
+        flags = (*recipe.placer_flags, *(self.board.flags if self.board else ()))
+        if not recipe.anneals:
+            return Placement(netlist, flags)
+        if what := self.timer.beyond_annealer:
+            return Placement(netlist, flags, (caveats.NOT_ANNEALED.note(what=what),))
+        step = self._step("place", netlist, (*anneal.PLACE_ONLY, *flags), anneal.PLACED)
+        clock = self.elaboration.clock or ""
+        placer = Placer(self.family, self.device, self.synthesis, clock, bool(self.board))
+        return (yield from placer.improve((yield from run(step)), recipe, trial.seed))
+
+    def route(self, placement: Placement, trial: Trial) -> Plan[StepResult]:
+        recipe = self.family.strategies.recipe(trial.strategy)
+        writes_delays = self.timer.needs_delays or placement.first_delays is not None
+        flags = [
+            *("--report", REPORT, "--timing-allow-fail", "--seed", str(trial.seed)),
+            *placement.flags,
+            *recipe.request_flags(trial.frequency),
+            *(("--sdf", timing.DELAYS) if writes_delays else ()),
+        ]
+        outputs = (REPORT, timing.DELAYS) if writes_delays else (REPORT,)
+        routed = yield from self._routed(placement.netlist, flags, outputs)
+        both = Blob.of(routed.log.text() + placement.log) if placement.log else routed.log
         return routed.model_copy(update={"log": both})
 
-    def _routed(self, netlist: Blob, flags: Sequence[str]) -> Plan[StepResult]:
-        outputs = (REPORT, *self.timer.outputs)
+    def _routed(
+        self, netlist: Blob, flags: Sequence[str], outputs: Sequence[str]
+    ) -> Plan[StepResult]:
         try:
             return (yield from run(self._step(ROUTE, netlist, flags, outputs)))
         except DesignFailure as failure:
@@ -88,12 +91,6 @@ class Router:
             if not (fault and re.search(fault, failure.cause)):
                 raise
         return (yield from run(self._step(ROUTE, netlist, (*flags, "--router", other), outputs)))
-
-    @property
-    def annealing_note(self) -> str:
-        """What became of a strategy that anneals."""
-        what = self.timer.beyond_annealer
-        return caveats.NOT_ANNEALED.note(what=what) if what else caveats.ANNEALED.note()
 
     def _step(self, name: str, netlist: Blob, flags: Sequence[str], outputs: Sequence[str]) -> Step:
         part = self.family.part(self.device)

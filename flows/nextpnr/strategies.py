@@ -34,6 +34,7 @@ class Change:
 TIMED = "timed"
 ANNEAL = "anneal"
 REFINE = "refine"
+RESHAPE = "reshape"
 _LABELS = ("map_gates", "map_ffs", "map_regs", "map_luts", "map_cells", "check")
 _SYNTHESIS_COST = 0.5
 _FIRST_PLACEMENT_COST = 0.6
@@ -70,7 +71,11 @@ class Recipe:
 
     @property
     def refines(self) -> bool:
-        return REFINE in self.changes
+        return REFINE in self.changes or self.reshapes
+
+    @property
+    def reshapes(self) -> bool:
+        return RESHAPE in self.changes
 
     def synthesis(
         self,

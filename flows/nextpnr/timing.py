@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from xbench.api import (
+    Blob,
     Clock,
     Crossing,
     Elaboration,
@@ -20,6 +21,7 @@ from .. import caveats
 from ..yosys.netlist import Bit
 from ..yosys.synthesis import Synthesis
 from .boundary import Wrapped
+from .clocks.carry_chains import mend_carry_chains
 from .clocks.circuit import Circuit
 from .clocks.frequencies import Frequencies
 from .clocks.limits import Limit, Limits
@@ -30,7 +32,7 @@ from .family import Family
 from .log import hold_violations, slack
 from .options import NextpnrOptions
 
-_DELAYS = "route.sdf"
+DELAYS = "route.sdf"
 _PINS = "(pins)"
 _PORTS = "Each port bit is launched or captured by one flip-flop, which the area leaves out."
 
@@ -43,6 +45,8 @@ class TimingResult:
     fault: Fault | None = None
     clocks: tuple[Clock, ...] = ()
     crossings: tuple[Crossing, ...] = ()
+    reshaped: Synthesis | None = None
+    """The netlist that was timed, if xbench has changed it."""
 
 
 class Timer:
@@ -66,10 +70,8 @@ class Timer:
         )
         missing = family.clocking.missing(device)
         self._missing = [each for each in missing if self.tree.circuit.of_type(each.cells)]
-        is_retimed = self._missing or any(gap.fact.arcs for gap in self._gaps)
-        self.outputs = (_DELAYS,) if is_retimed else ()
-        """What routing must write besides its report, and `flags` the arguments for it."""
-        self.flags = ("--sdf", _DELAYS) if self.outputs else ()
+        self.needs_delays = bool(self._missing) or any(gap.fact.arcs for gap in self._gaps)
+        """Whether routing must write `DELAYS` besides its report."""
 
     @property
     def beyond_annealer(self) -> str:
@@ -78,7 +80,13 @@ class Timer:
             return "several clocks"
         return next((gap.subject for gap in self._gaps if gap.fact.arcs), "")
 
-    def read(self, result: StepResult, wrapped: Wrapped, asked_mhz: float | None) -> TimingResult:
+    def read(
+        self,
+        result: StepResult,
+        wrapped: Wrapped,
+        asked_mhz: float | None,
+        first_delays: Blob | None = None,
+    ) -> TimingResult:
         tree = self.tree
         reported = Reported(result, tree, wrapped.names)
         held = [tuple(map(reported.clock, ends)) for ends in hold_violations(reported.log)]
@@ -86,8 +94,10 @@ class Timer:
             cause = "the routed design fails a hold check, so it works at no frequency."
             status, cause = statuses.HOLD_FAILED, f"{cause} Try another seed."
             return TimingResult(fault=Fault(status=status, stage=result.name, cause=cause))
-        sdf = result.output(_DELAYS).text() if self.outputs else ""
+        sdf = result.output(DELAYS).text() if self.needs_delays else ""
         limits = Limits(tree, reported, self._gaps, self._missing, sdf)
+        if first_delays:
+            mend_carry_chains(limits, reported, tree.circuit, result.output(DELAYS), first_delays)
         clocks = {
             bit: self._clock(bit, limits, self._frequencies.of(bit, reported, asked_mhz))
             for bit in tree.clocks or ([VIRTUAL] if wrapped.flip_flops else [])

@@ -10,7 +10,7 @@ JSON, VERILOG = "netlist.json", "netlist.v"
 
 def netlist_files(synthesis: Synthesis) -> Plan[dict[str, Blob]]:
     """Return the design alone, in the family's cells."""
-    netlist = synthesis.result.output("design.json")
+    netlist = synthesis.design
     step = Step(
         name="write Verilog",
         tool=YOSYS,

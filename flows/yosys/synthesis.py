@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 from xbench.api import (
+    EQUIVALENCE,
     LOGIC,
     Blob,
     Design,
@@ -16,6 +17,7 @@ from xbench.api import (
     Figure,
     Outcome,
     Plan,
+    Report,
     Settings,
     Source,
     Step,
@@ -92,12 +94,29 @@ class Synthesis:
 
     @property
     def netlist(self) -> Netlist:
-        return load_netlist(self.result.output("design.json"))
+        return load_netlist(self.design)
+
+    @property
+    def design(self) -> Blob:
+        """The netlist alone."""
+        return self.result.output("design.json")
+
+    @property
+    def is_checked(self) -> bool:
+        return EQUIVALENCE in self.details
+
+    def changed(self, design: Blob, table: Report) -> "Synthesis":
+        """Return it with another netlist, whose cells `table` counts."""
+        statistics = stat.read_text(table)
+        outputs = {**self.result.outputs, "design.json": design}
+        result = self.result.model_copy(update={"outputs": outputs})
+        figures = self.cells.metrics(statistics)
+        return replace(self, result=result, statistics=statistics, metrics=figures)
 
     @property
     def routable(self) -> Blob:
         """The netlist with its wrapper and its pads, if it has any."""
-        return self.result.outputs.get(f"{WRAPPER}.json") or self.result.output("design.json")
+        return self.result.outputs.get(f"{WRAPPER}.json") or self.design
 
     @cached_property
     def clock_wires(self) -> dict[str, str]:
@@ -185,7 +204,7 @@ class Synthesis:
         script = _TEMPLATES.render(
             "simulatable.ys.j2", cells=self.cells, top=source.top, own=own, inferred=INFERRED
         )
-        inputs = {"netlist.ys": script, "design.json": self.result.output("design.json")}
+        inputs = {"netlist.ys": script, "design.json": self.design}
         if self.cells.lut:
             inputs["luts.v"] = _TEMPLATES.render("luts.v.j2", lut=self.cells.lut)
         result = yield from run(

@@ -15,6 +15,8 @@ _FAMILIES = {"ice40": lattice.ICE40, "ecp5": lattice.ECP5, "xilinx": xilinx.XILI
 _REWIRED = re.compile(r"DSP48\w*|SB_MAC16")
 # Synthesis turns Lattice's buffers into this cell, which has most of their pins.
 _PAD = "TRELLIS_IO"
+# A register that was moved across logic holds this one's value too, so neither may be set alone.
+_COPIED = "xbench_copied"
 
 
 class Hints(TypedDict):
@@ -160,6 +162,9 @@ class Miter:
         recoded, named = self.recoded(), self._named_bits()
         unpaired = {each.output: each for each in self.source.registers if each not in recoded}
         twins = {each.output >> 1: each for each in self.netlist.registers}
+        for cell in self.netlist.module["cells"].values():
+            if _COPIED in cell["attributes"]:
+                twins.pop((self.netlist.built(cell["connections"]["Q"][0]) or 0) >> 1, None)
         wires = self.source.module["netnames"]
         # The innermost name is most likely the register's own.
         for name in sorted(

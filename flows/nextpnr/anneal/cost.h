@@ -27,6 +27,8 @@ template <class Design> class Cost {
     const std::vector<int> &links(int cell) const { return links_of[cell]; }
     float weight(int link) const { return terms[link].weight; }
 
+    const std::vector<double> &urgencies() const { return urgency; }
+
     // For a link whose delay has changed without a move.
     void refresh(int link) { terms[link].ps = problem.delay(problem.links[link]); }
 

@@ -66,8 +66,6 @@ class Fabric(ABC):
     """With more input pins than this in use in a tile, the router makes detours."""
     clock_to_output_ps: int
     """Of a flip-flop, in the speed grade that the wire delays were fitted to."""
-    carry_halves_alike = True
-    """Whether the figure will be nextpnr's own, of a placement that it has read back."""
 
     @abstractmethod
     def needs(self, cell: Cell, global_nets: set[int]) -> Needs: ...

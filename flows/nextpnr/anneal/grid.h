@@ -21,8 +21,24 @@ class Grid {
         for (size_t group = 0; group < problem.groups.size(); group++)
             for (int cell : problem.groups[group].cells) {
                 group_of[cell] = group;
-                occupant[index(problem.places[cell])] = cell;
+                if (!problem.groups[group].is_new) occupant[index(problem.places[cell])] = cell;
             }
+    }
+
+    // Gives a new group the places that it wishes for, shifted so, if they are free.
+    bool insert(int group, Shift shift) {
+        attempt++;
+        moved.clear();
+        if (!claim_own(group, shift)) return false;
+        for (Moved &each : moved)
+            if (occupant[index(each.from = each.to)] != NONE) return false;
+        bool fits = commit();
+        for (const Moved &each : moved)
+            if (fits)
+                problem.places[each.cell] = each.to;
+            else
+                occupant[index(each.to)] = NONE;
+        return fits;
     }
 
     // Fills `moved`: the group takes the shift, and whatever is in its way goes the other way.
@@ -78,7 +94,7 @@ class Grid {
                y < problem.height && problem.logic_row[y] && lane >= 0 && lane < LANES;
     }
 
-    bool claim(int group, Shift shift) {
+    bool claim_own(int group, Shift shift) {
         int stride = problem.groups[group].stride;
         if (!stride || shift.lanes & (stride - 1)) return false;
         lifted[group] = attempt;
@@ -89,12 +105,17 @@ class Grid {
             claimed[index(to)] = attempt;
             moved.push_back({cell, from, to});
         }
+        return true;
+    }
+
+    // A flip-flop goes with the LUT that feeds it.
+    bool claim(int group, Shift shift) {
+        if (!claim_own(group, shift)) return false;
         if (problem.feeders.empty()) return true;
-        // A flip-flop goes with the LUT that feeds it.
         for (int cell : problem.groups[group].cells) {
             const Place &at = problem.places[cell];
-            int rider = at.slot < LANES ? occupant[index(at) + LANES] : NONE;
-            if (feeds(cell, rider) && lifted[group_of[rider]] != attempt &&
+            int rider = occupant[index({at.x, at.y, LANES + at.slot % LANES})];
+            if (rider != cell && feeds(cell, rider) && lifted[group_of[rider]] != attempt &&
                 !claim(group_of[rider], shift))
                 return false;
         }
@@ -127,7 +148,7 @@ class Grid {
                 return false;
             if (slot == (place.slot ^ 1) && clash(own.enable, other.enable)) return false;
             if (slot % LANES == place.slot % LANES && own.bypass && other.bypass &&
-                !feeds(tile[slot % LANES], tile[slot % LANES + LANES]))
+                !feeds(tile[slot], tile[place.slot]) && !feeds(tile[place.slot], tile[slot]))
                 return false;
         }
         return inputs + control_inputs <= problem.tile_inputs;

@@ -29,7 +29,7 @@ def problem(placed: Placed, by_name: dict[str, CellTiming], clock: str) -> str:
     timings = [by_name.get(cell.name, CellTiming()) for cell in placed.cells]
     width = 1 + max(cell.x for cell in placed.cells)
     height = 1 + max(cell.y for cell in placed.cells)
-    slowness = _slowness(placed, timings)
+    slowness = slowness_of(placed, timings)
     far = [fabric.distance_ps(x, y) for y in range(height) for x in range(width)]
     tables: dict[tuple[int, ...], int] = {}
     table_of = [tables.setdefault(fabric.shortcuts_ps(wire), len(tables)) for wire in links]
@@ -45,24 +45,21 @@ def problem(placed: Placed, by_name: dict[str, CellTiming], clock: str) -> str:
             (wire.source.index, wire.sink.index, table, wire.fanout)
             for wire, table in zip(links, table_of, strict=True)
         ],
-        _edge_rows(placed, timings, _clock_nets(placed, timings, clock), slowness),
+        _edge_rows(placed, timings, clock_nets_of(placed, timings, clock), slowness),
     ]
-    return f"{width} {height} {fabric.tile_inputs} {fabric.roomy_pins}\n{counted(sections)}"
-
-
-def counted(sections: Iterable[list[Row]]) -> str:
-    """Each section's rows, after their number."""
-    rows = (row for section in sections for row in ((len(section),), *section))
+    rows: list[Row] = [(width, height, fabric.tile_inputs, fabric.roomy_pins)]
+    for section in sections:
+        rows += [(len(section),), *section]
     return "".join(" ".join(map(str, row)) + "\n" for row in rows)
 
 
-def _clock_nets(placed: Placed, timings: list[CellTiming], port: str) -> set[int]:
+def clock_nets_of(placed: Placed, timings: list[CellTiming], port: str) -> set[int]:
     """Those of the port, and any other that a register is checked against."""
     pins = ((cell, clock) for cell in placed.cells for _, clock, _ in timings[cell.index].setups)
     return placed.clock_nets(port) | {cell.nets[pin] for cell, pin in pins if pin in cell.nets}
 
 
-def _slowness(placed: Placed, timings: list[CellTiming]) -> float:
+def slowness_of(placed: Placed, timings: list[CellTiming]) -> float:
     """Of this part, against the one that the wire delays were fitted to."""
     found = [ps for c in placed.logic for pin, _, ps in timings[c.index].paths if pin == "CLK"]
     return mode(found) / placed.fabric.clock_to_output_ps if found else 1
@@ -91,8 +88,7 @@ def _edge_rows(
         into[wire.sink.index, wire.pin].append((source, round(ps * slowness), link))
     # Reading a placed design back, nextpnr times both halves of a carry slice as the slower one.
     worst: dict[tuple[str, str], int] = defaultdict(int)
-    slowed = placed.logic if placed.fabric.carry_halves_alike else ()
-    for pin, output, ps in (path for cell in slowed for path in timings[cell.index].paths):
+    for pin, output, ps in (path for cell in placed.logic for path in timings[cell.index].paths):
         worst[pin, output] = max(worst[pin, output], ps)
     for cell, timing in zip(placed.cells, timings, strict=True):
         for pin, output, ps in timing.paths:

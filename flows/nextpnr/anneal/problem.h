@@ -19,6 +19,7 @@ struct Needs {
 struct Group {
     int stride;  // it moves by multiples of so many lanes; 0 for not at all
     std::vector<int> cells;
+    bool is_new = false;  // its places are only wishes, until `Grid::insert`
 };
 
 // A wire whose delay depends on where its ends are.
@@ -48,6 +49,8 @@ struct Problem {
     // By flip-flop that is free to leave its LUT: that LUT, or -1. Empty if none is free.
     std::vector<int> feeders;
 
+    Problem() = default;
+
     explicit Problem(FILE *file) : file(file) {
         width = next(), height = next(), tile_inputs = next(), roomy_pins = next();
         sites.resize(next());
@@ -75,7 +78,7 @@ struct Problem {
         return tables[link.table + (apart ? LANES + apart : from.slot & (LANES - 1))];
     }
 
-  protected:
+  private:
     FILE *file;
 
     int table_size() const { return LANES + width * height; }

@@ -41,7 +41,7 @@ template <class Design> class Timing {
             const Edge &edge = edges[i];
             double through = flow[edge.to] * parts[i] / paths[edge.to];
             flow[edge.from] += through;
-            if (edge.link >= 0) share[edge.link] = through;
+            if (edge.link >= 0) share[edge.link] += through;
         }
         return arrival[END];
     }

@@ -96,7 +96,7 @@ class Limits:
             half_cycle ^= sum(tree.nets[bit].inverts for bit in first ^ second) % 2 == 1
             remark = f"a path from '{tree.nets[launch].name}' to '{tree.nets[capture].name}'"
             for clock in (launch, capture):
-                yield _of_path(clock, ns, half_cycle, remark, rows)
+                yield of_path(clock, ns, half_cycle, remark, rows)
 
     def _retimed(self, sdf: str) -> Iterator[Limit]:
         circuit = self._tree.circuit
@@ -146,7 +146,7 @@ class Limits:
             half_cycle = each.launch[1] != each.capture[1]
             rows = cell_path(each.cells, circuit.netlist, arcs.keys())
             if launch == capture:
-                limit = _of_path(launch, each.ns, half_cycle, remark, rows)
+                limit = of_path(launch, each.ns, half_cycle, remark, rows)
                 # Where the two agree but for rounding, nextpnr's own line is the better evidence.
                 known = self._reported.fmax.get(launch)
                 if gaps or not known or limit.fmax.value < 0.998 * known.value:
@@ -162,7 +162,7 @@ class Limits:
                 yield Limit(clock, fmax, f"Set by {what}.")
 
 
-def _of_path(clock: Bit, ns: float, half_cycle: bool, what: str, rows: list[Row]) -> Limit:
+def of_path(clock: Bit, ns: float, half_cycle: bool, what: str, rows: list[Row]) -> Limit:
     dividend = 500 if half_cycle else 1000
     value = math.floor(100 * dividend / ns) / 100
     fmax = Figure(value=value, unit="MHz", method=f"{dividend} / {ns:.3f} ns, of {what}")

@@ -12,7 +12,7 @@ from ..commands import option
 from ..family import Bitstream, Family, Part, Pins
 from ..flow import NextpnrFlow
 from ..spare_pins import pin_ranges
-from ..strategies import ANNEAL, BALANCED, DEEP, FLOW3, REFINE, STATIC, TIMED, Change, Strategies
+from ..strategies import ANNEAL, BALANCED, DEEP, FLOW3, REFINE, RESHAPE, STATIC, TIMED, Change, Strategies
 from ..tool import bundled_tool, nextpnr_tool
 
 _SIZES = {
@@ -88,6 +88,7 @@ _CHANGES = {
     "static": Change(placer_flags=STATIC, cost=2.0, swing=0.08),
     ANNEAL: Change(gain=0.1, cost=0.7, swing=0.08),
     REFINE: Change(gain=0.3, cost=1.0, swing=0.08),
+    RESHAPE: Change(gain=0.4, cost=1.0, swing=0.08),
     TIMED: Change(),
 }
 

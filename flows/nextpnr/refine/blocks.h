@@ -11,11 +11,11 @@ class Blocks {
     explicit Blocks(Design &design) : design(design) {
         const Chip &chip = design.chip;
         std::map<std::array<int, 3>, int> occupants;
-        for (size_t cell = 0; cell < design.cells.size(); cell++) {
+        for (size_t cell = 0; cell < design.netlist.cells.size(); cell++) {
             if (design.places[cell].slot >= 0) continue;
             Located at = design.site(cell);
             occupants[{at.x, at.y, at.index}] = cell;
-            if (design.cells[cell].is_free) kinds[chip.site_type(at)];
+            if (design.netlist.cells[cell].is_free) kinds[chip.site_type(at)];
         }
         for (int16_t y = 0; y < chip.height; y++)
             for (int16_t x = 0; x < chip.width; x++)
@@ -23,7 +23,7 @@ class Blocks {
                     auto kind = kinds.find(chip.site_type({x, y, index}));
                     auto held = occupants.find({x, y, index});
                     int cell = held == occupants.end() ? -1 : held->second;
-                    if (kind == kinds.end() || (cell >= 0 && !design.cells[cell].is_free)) continue;
+                    if (kind == kinds.end() || (cell >= 0 && !design.netlist.cells[cell].is_free)) continue;
                     kind->second.push_back({{x, y, index}, cell});
                 }
         for (auto &[type, sites] : kinds)
@@ -54,7 +54,7 @@ class Blocks {
         for (Site *site : {from, to})
             if (site->cell >= 0) {
                 design.places[site->cell] = {site->at.x, site->at.y, -1};
-                design.cells[site->cell].site = design.chip.site_name(site->at);
+                design.netlist.cells[site->cell].site = design.chip.site_name(site->at);
             }
         return true;
     }
@@ -78,7 +78,7 @@ class Blocks {
         const std::vector<Design::BlockPin> &pins = design.block_pins[cell];
         std::vector<Place> &places = known[{cell, site}];
         for (size_t i = 0; i < pins.size(); i++) {
-            if (places.size() == i) places.push_back(design.place_on(site->at, pins[i]));
+            if (places.size() == i) places.push_back(design.place_on(site->at, cell, pins[i].pin));
             moved.push_back({pins[i].place, design.places[pins[i].place], places[i]});
         }
     }

@@ -1,34 +1,30 @@
-// refiner GRADE:      measures chip.bin, and writes reach.bin.
-// refiner GRADE SEED: places and routes problem.txt, and writes layout.txt, which finish.py reads.
+// refiner GRADE: measures chip.bin, and writes reach.bin.
+// refiner GRADE SEED RESHAPE: places and routes problem.txt as layout.txt. With RESHAPE at 1, it
+// changes the logic too.
+#include "layout.h"
 #include "placer.h"
-#include "router.h"
+#include "remapper.h"
+#include "retimer.h"
 
-static void write_cells(FILE *file, const Design &design) {
-    for (size_t cell = 0; cell < design.cells.size(); cell++) {
-        const Order &order = design.cells[cell].order;
-        fprintf(file, "cell X%d/Y%d/%s %d%d%d%d\n", design.places[cell].x, design.places[cell].y,
-                design.site_name(cell).c_str(), order[0], order[1], order[2], order[3]);
+static int live(const Netlist &netlist, Cell::Kind kind) {
+    int n = 0;
+    for (const Cell &cell : netlist.cells) n += !cell.is_dead && cell.kind == kind;
+    return n;
+}
+
+static void reshape(Netlist &netlist) {
+    Arrivals timing(netlist);
+    if (netlist.has_loop) return;
+    float first = timing.period, lut_ps = tune("AREA", 0.3) * timing.period / (100 + live(netlist, Cell::LUT) + live(netlist, Cell::CARRY));
+    Remapper remapper(netlist, timing, lut_ps);
+    Retimer retimer(netlist, timing, lut_ps);
+    int remapped = 0, retimed = 0;
+    for (int pass = 0; pass < tune("PASSES", 3); pass++) {
+        remapped += remapper.run();
+        if (tune("RETIME", 1)) retimed += retimer.run();
     }
-}
-
-// A wire and the switch that drives it, by nextpnr's names.
-static void write_wire(FILE *file, const Chip &chip, const Wires &wires, const Router::Used &used) {
-    Located to = wires.all[used.wire].at;
-    fprintf(file, "wire %d X%d/Y%d/%s;", used.net, to.x, to.y, chip.name(to));
-    bool is_driven = used.parent == NO_WIRE;
-    chip.each_pip(to, true, [&](const Pip &pip) {
-        if (is_driven || memcmp(&pip.far, &wires.all[used.parent].at, sizeof pip.far)) return;
-        is_driven = true;
-        fprintf(file, "X%d/Y%d/%d_%d_%s->%d_%d_%s", pip.x, pip.y, pip.far.x - pip.x,
-                pip.far.y - pip.y, chip.name(pip.far), to.x - pip.x, to.y - pip.y, chip.name(to));
-    });
-    fputc('\n', file);
-}
-
-static int close_file(FILE *file) {
-    if (!ferror(file) && fclose(file) == 0) return 0;
-    perror("writing the result");
-    return 1;
+    timing.analyse();
+    printf("%d remapped, %d retimed: %.0f to %.0f ps, %d LUTs %d FFs at %.2f\n", remapped, retimed, first, timing.period, live(netlist, Cell::LUT), live(netlist, Cell::FLIP_FLOP), clock() / 1e6);
 }
 
 int main(int count, char **arguments) {
@@ -40,13 +36,24 @@ int main(int count, char **arguments) {
         return close_file(file);
     }
     Reach reach("reach.bin");
-    Design design(open_file("problem.txt", "r"), chip, reach, wires);
-    Placer placer(design, atoi(arguments[2]));
-    placer.run();
-    printf("placed at %.2f\n", clock() / 1e6);
+    Netlist netlist(open_file("problem.txt", "r"));
+    Random random(atoi(arguments[2]));
+    int luts = live(netlist, Cell::LUT) + live(netlist, Cell::CARRY), ffs = live(netlist, Cell::FLIP_FLOP);
+    int stages = atoi(arguments[3]) ? tune("STAGES", 3) : 0;
+    double heat = tune("HEAT", 5000);
+    for (int stage = 0; stage < stages; stage++) {
+        if (stage || tune("FIRST", 1)) reshape(netlist);
+        Design design(netlist, chip, reach, wires);
+        Placer(design, random).run(tune("SROUNDS", 200), heat, tune("SCOLD", 300));
+        heat = tune("WARM", 1500);
+    }
+    if (stages) reshape(netlist);
+    Design design(netlist, chip, reach, wires);
+    Placer placer(design, random);
+    placer.run(tune("ROUNDS", stages ? 600 : 1000), heat, tune("COLD", 90));
+    printf("placed at %.2f area %.3f ffs %.3f\n", clock() / 1e6, double(live(netlist, Cell::LUT) + live(netlist, Cell::CARRY)) / luts, double(live(netlist, Cell::FLIP_FLOP)) / ffs);
     Router router(design, wires);
-    double floor = tune("BASE", 1) / design.links.size();
-    router.run([&](int link) { return std::max(0.0, placer.weight(link) - floor); });
+    router.run(placer.urgency());
     printf("routed at %.2f\n", clock() / 1e6);
     FILE *file = open_file("layout.txt", "w");
     write_cells(file, design);

@@ -1,89 +1,114 @@
-"""nextpnr's packed cells, as far as the refiner may change them."""
+"""nextpnr's packed design as the refiner sees it: LUTs, multiplexers and flip-flops apart."""
 
-import re
+from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import Any
 
-from ..anneal.fabrics import Cell, Ecp5, Wire
-from . import carry
+from ..anneal.fabrics import FABRICS, LANES, Cell
+from ..anneal.placed import Placed
 
 Entry = dict[str, Any]
-"""A cell in nextpnr's JSON."""
+"""A cell in the JSON of nextpnr or Yosys."""
 
-# With any other pin in use, a multiplier is chained to a neighbour, or shares its clocks.
-_LONE_MULTIPLIER_PINS = re.compile(r"[ABCP]\d+|(SIGNED|SOURCE)[AB]")
-_BLOCKS = ("DP16KD", "MULT18X18D")
-_EVERY_SWAP, _SWAPS_IN_PAIRS, _NO_SWAP = 3, 1, 0
-
-
-class Measured(Ecp5):
-    """ECP5, where the delays of wires come from nextpnr's database."""
-
-    carry_halves_alike = False
-
-    def shortcuts_ps(self, wire: Wire) -> tuple[int, ...]:
-        return super(Ecp5, self).shortcuts_ps(wire)
-
-    def pins_ps(self, wire: Wire) -> int:
-        return 0
+FABRIC = FABRICS["ecp5"]
+NO_NET = -1
+LUT_PINS = "ABCD"
+_MUX_ROW, _MUX_TABLE = 3, 0xE4E4
 
 
-FABRIC = Measured()
+class Kind(IntEnum):
+    """As `Cell::Kind` in netlist.h."""
+
+    LUT = 0
+    MUX5 = 1
+    MUX6 = 2
+    CARRY = 3
+    FLIP_FLOP = 4
+    OTHER = 5
 
 
-def is_loose(entry: Entry) -> bool:
-    """Whether it is a flip-flop that can take its data by either input: DI from its LUT, or M."""
-    wired = entry["connections"]
-    return entry["type"] == "TRELLIS_FF" and bool(wired.get("DI")) != bool(wired.get("M"))
+@dataclass
+class Part:
+    """A packed cell, or the multiplexer in one."""
+
+    cell: Cell
+    kind: Kind
+    pins: list[str] = field(default_factory=lambda: [""] * 5)
+    """The four inputs of its logic, its output, and then any others. Some have no net."""
+    table: int = 0
+    carries: int = -1
+
+    @property
+    def is_mux(self) -> bool:
+        return self.kind in (Kind.MUX5, Kind.MUX6)
+
+    @property
+    def slot(self) -> int:
+        return _MUX_ROW * LANES + self.cell.slot if self.is_mux else self.cell.slot
+
+    @property
+    def nets(self) -> list[int]:
+        return [self.cell.nets.get(pin, NO_NET) for pin in self.pins]
 
 
-def feed_by(entry: Entry, pin: str) -> None:
-    """Connect a loose flip-flop's data to DI or to M."""
-    wired, directions = entry["connections"], entry["port_directions"]
-    bits = [*wired.pop("DI", ()), *wired.pop("M", ())]
-    directions.pop("DI", None)
-    directions.pop("M", None)
-    wired[pin], directions[pin] = bits, "input"
-    entry["parameters"]["SD"] = "1 " if pin == "DI" else "0 "
+class Packed:
+    def __init__(self, module: Entry) -> None:
+        self.module, self.nets = module, _loosen(module)
+        self.placed = Placed(module, FABRIC)
+        self.parts = [part for cell in self.placed.cells for part in _parts_of(cell)]
 
 
-def is_free_block(cell: Cell) -> bool:
-    if cell.pinned or cell.kind not in _BLOCKS:
-        return False
-    return cell.kind == "DP16KD" or all(map(_LONE_MULTIPLIER_PINS.fullmatch, cell.nets))
+def _loosen(module: Entry) -> int:
+    """Free each flip-flop from its LUT, and name each net within a cell. Return the nets' count."""
+    entries = module["cells"].values()
+    nets = (bit for entry in entries for bits in entry["connections"].values() for bit in bits)
+    named = (bit for net in module["netnames"].values() for bit in net["bits"])
+    last = max((bit for bit in (*nets, *named) if isinstance(bit, int)), default=0)
+    for entry in entries:
+        wired = entry["connections"]
+        if entry["type"] == "TRELLIS_FF" and wired.get("DI") and not wired.get("M"):
+            connect(entry, "M", wired.pop("DI")[0])
+        if entry["type"] == "TRELLIS_COMB" and wired.get("F1"):
+            connect(entry, "F", last := last + 1, "output")
+    return last + 1
 
 
-def is_routed(wire: Wire) -> bool:
-    """Pads, clock buffers and the like have rules of their own, which nextpnr knows."""
-    return all(cell.slot >= 0 or cell.kind in _BLOCKS for cell in (wire.source, wire.sink))
+def connect(entry: Entry, pin: str, net: int | str, direction: str = "input") -> None:
+    entry["connections"][pin] = [] if net == NO_NET else [net]
+    entry["port_directions"][pin] = direction
 
 
-def swaps(cell: Cell) -> int:
-    """Return which of a LUT's inputs nextpnr lets a router exchange, as `Pip::swap` counts them."""
-    if cell.kind != "TRELLIS_COMB" or FABRIC.is_in_block(cell):
-        return _NO_SWAP
-    return _SWAPS_IN_PAIRS if cell.setting("MODE") == "CCU2" else _EVERY_SWAP
+def _parts_of(cell: Cell) -> list[Part]:
+    mode = cell.setting("MODE", "LOGIC") if cell.kind == "TRELLIS_COMB" else ""
+    if mode == "CCU2":
+        content = _content(cell)
+        # What it carries is in the first four rows, whatever C and D are.
+        carries = _of_used_pins((content & 0xF) * 0x1111, cell)
+        carries = -1 if cell.setting("CCU2_INJECT1", "YES") == "YES" else carries
+        pins = [*LUT_PINS, "F", "FCO", "FCI"]
+        return [Part(cell, Kind.CARRY, pins, _of_used_pins(content, cell), carries)]
+    if mode == "LOGIC":
+        parts = [Part(cell, Kind.LUT, [*LUT_PINS, "F"], _of_used_pins(_content(cell), cell))]
+        if "F1" in cell.nets:
+            parts.append(Part(cell, Kind.MUX5, ["M", "F", "F1", "", "OFX"], _MUX_TABLE))
+        if "FXA" in cell.nets:
+            parts.append(Part(cell, Kind.MUX6, ["M", "FXA", "FXB", "", "OFX"], _MUX_TABLE))
+        return parts
+    if cell.kind == "TRELLIS_FF" and "M" in cell.nets and "DI" not in cell.nets:
+        pins = ["M", "", "", "", "Q", *(pin for pin in cell.nets if pin not in ("M", "Q"))]
+        return [Part(cell, Kind.FLIP_FLOP, pins, int(cell.setting("REGSET") == "SET"))]
+    return [Part(cell, Kind.OTHER, [*[""] * 5, *cell.nets])]
 
 
-def orders(cell: Cell, entry: Entry) -> int:
-    """Return a bit for each of `carry.ORDERS` that the cell's inputs can take."""
-    if swaps(cell) == _SWAPS_IN_PAIRS:
-        tables = (_table_in(entry, order) for order in carry.ORDERS)
-        return sum(1 << index for index, table in enumerate(tables) if table is not None)
-    return (1 << len(carry.ORDERS)) - 1 if swaps(cell) else 1
+def _content(cell: Cell) -> int:
+    return int(cell.setting("INITVAL").replace("x", "0"), 2)
 
 
-def reorder_carry(entry: Entry, order: carry.Order) -> None:
-    entry["parameters"]["INITVAL"] = f"{_table_in(entry, order):016b}"
-    wired = entry["connections"]
-    wired |= {
-        carry.PINS[new]: wired.get(old, []) for old, new in zip(carry.PINS, order, strict=True)
-    }
-    entry["port_directions"] |= dict.fromkeys(carry.PINS, "input")
+def _of_used_pins(table: int, cell: Cell) -> int:
+    """A pin with no net reads 1."""
+    ones = sum(1 << bit for bit, pin in enumerate(LUT_PINS) if pin not in cell.nets)
+    return sum((table >> (row | ones) & 1) << row for row in range(16)) if ones else table
 
 
-def _table_in(entry: Entry, order: carry.Order) -> int | None:
-    parameters = entry["parameters"]
-    used = "".join(pin for pin in carry.PINS if entry["connections"].get(pin))
-    table = int(parameters.get("INITVAL", "0").replace("x", "0"), 2)
-    generates = parameters.get("CCU2_INJECT1", "YES").strip() != "YES"
-    return carry.reordered(table, used, generates, order)
+def copied(entry: Entry) -> Entry:
+    return {key: dict(part) if isinstance(part, dict) else part for key, part in entry.items()}

@@ -36,7 +36,7 @@ class Pathfinder {
 
   private:
     static constexpr float NOWHERE = 1e30f;
-    const float DETOUR_PS = tune("DETOUR", 150), STRIFE_PS = tune("STRIFE", 30), WIRE_PS = tune("WIRE", 60), HASTE = tune("HASTE", 1.15), CALM_HASTE = tune("CHASTE", 0.6);
+    const float DETOUR_PS = tune("DETOUR", 300), STRIFE_PS = tune("STRIFE", 30), WIRE_PS = tune("WIRE", 60), HASTE = tune("HASTE", 1.15), CALM_HASTE = tune("CHASTE", 0.6);
 
     struct Mark {
         unsigned reached = 0, leads_on = 0;  // in which search

@@ -7,65 +7,61 @@
 
 class Placer {
   public:
-    Placer(Design &design, int seed)
-        : design(design), grid(design), blocks(design), cost(design, BASE_WEIGHT, CROWDING_PS),
-          timing(design), random(seed), orders(all_orders()) {
-        std::map<int, size_t> lut_of;
+    Placer(Design &design, Random &random)
+        : design(design), grid(with_new_cells(design)), blocks(design),
+          cost(design, BASE_WEIGHT, CROWDING_PS), timing(design), random(random),
+          group_of(design.places.size()) {
         for (size_t link = 0; link < design.links.size(); link++) {
-            int cell = design.ends[link].to, input = design.input_of(link);
-            if (input > IN_D || design.cells[cell].orders == 1) continue;
-            if (lut_of.emplace(cell, luts.size()).second) luts.push_back({cell, {}});
-            luts[lut_of[cell]].inputs.push_back({int(link), input, design.output_of(link)});
+            int cell = design.ends[link].to, orders = orders_of(design.netlist.cells[cell]);
+            if (!orders || design.ends[link].pin >= Cell::INPUTS) continue;
+            if (luts.empty() || luts.back().cell != cell) luts.push_back({cell, orders, {}});
+            luts.back().inputs.push_back({int(link), design.ends[link].pin, design.output_of(link)});
         }
         for (size_t group = 0; group < design.groups.size(); group++)
-            for (int cell : design.groups[group].cells) {
-                if (group_of.size() <= size_t(cell)) group_of.resize(cell + 1, -1);
-                group_of[cell] = group;
-            }
+            for (int cell : design.groups[group].cells) group_of[cell] = group;
     }
 
-    // Leaves the best placement in the design.
-    void run() {
+    // Cools from one heat to the other, in ps for all groups together, and keeps the best placement.
+    void run(int rounds, double first_heat, double last_heat) {
         int groups = design.groups.size();
-        double temperature = FIRST_HEAT_PS / groups, first = timing.analyse(SOFTNESS), shortest = 0;
-        double cooling = 1 - FALLS / ROUNDS;
+        double shortest = 0, heat = first_heat, cooling = 1;
+        while (first_heat * decay(rounds * (1 - cooling)) > last_heat) cooling -= 1e-5;
         std::vector<Place> best_places;
-        std::vector<Design::Cell> best_cells;
+        std::vector<Order> best_orders;
+        timing.analyse(SOFTNESS);
         cost.reweigh(timing.share, 1);
-        for (int round = 0; round < ROUNDS; round++) {
-            if (round % 4 == 0) choose_inputs(), choose_urgent();
-            for (int moves = groups * MOVES_PER_GROUP; moves--;) move_logic(temperature);
-            for (int moves = blocks.count(); moves--;)
-                if (blocks.plan(random)) settle(blocks, temperature * BLOCK_HEAT);
-            double period = timing.analyse(SOFTNESS + (LAST_SOFTNESS - SOFTNESS) * round / ROUNDS);
-            cost.reweigh(timing.share, LEARNING_RATE);
-            temperature *= cooling;
-            if (getenv("V") && round % (ROUNDS / 20) == 0) printf("%d %.0f acc %.3f\n", round, period, accepted / double(groups * MOVES_PER_GROUP));
-            accepted = 0;
+        for (int round = 0; round < rounds; round++, heat *= cooling) {
             // Earlier placements may be as fast on paper, but their other wires are far longer.
-            if (round >= ROUNDS * 9 / 10 && (!shortest || period < shortest))
-                shortest = period, best_places = design.places, best_cells = design.cells;
+            bool is_late = round >= rounds * 9 / 10;
+            if (round % 4 == 0) choose_inputs(), choose_urgent();
+            for (int moves = groups * MOVES_PER_GROUP; moves--;) move_logic(heat / groups);
+            for (int moves = is_late ? 0 : blocks.count(); moves--;)
+                if (blocks.plan(random)) settle(blocks, BLOCK_HEAT * heat / groups);
+            double period = timing.analyse(SOFTNESS);
+            cost.reweigh(timing.share, LEARNING_RATE);
+            if (is_late && (!shortest || period < shortest))
+                shortest = period, best_places = design.places, best_orders = design.orders;
         }
-        design.places = best_places, design.cells = best_cells;
+        design.places = best_places, design.orders = best_orders;
+        design.settle();
         for (const Lut &lut : luts) apply_order(lut);
-        printf("estimated period: %.0f ps before, %.0f ps after\n", first, shortest);
+        printf("estimated period: %.0f ps after at %.2f\n", shortest, clock() / 1e6);
     }
 
-    float weight(int link) const { return cost.weight(link); }
+    // By link: its share of the late paths, over the last rounds.
+    const std::vector<double> &urgency() const { return cost.urgencies(); }
 
   private:
-    const int ROUNDS = tune("ROUNDS", 1000), MOVES_PER_GROUP = tune("MOVES", 3);
-    const double FIRST_HEAT_PS = tune("HEAT", 2500), FALLS = tune("FALLS", 4.5);
-    const double SOFTNESS = tune("SOFT", 0.02), LAST_SOFTNESS = tune("SOFT2", SOFTNESS), LEARNING_RATE = tune("RATE", 0.06);
+    const int MOVES_PER_GROUP = tune("MOVES", 3);
+    const double SOFTNESS = tune("SOFT", 0.02), LEARNING_RATE = tune("RATE", 0.06);
     const double SHARE_OF_JUMPS = tune("JUMPS", 0.3), SHARE_OF_URGENT = tune("URGENT", 0.3);
     const double BASE_WEIGHT = tune("BASE", 1), CROWDING_PS = tune("CROWD", 80), BLOCK_HEAT = tune("BHEAT", 1);
-    int accepted = 0;
 
     struct LutInput {
         int link, pin, output;
     };
     struct Lut {
-        int cell;
+        int cell, orders;
         std::vector<LutInput> inputs;
     };
 
@@ -74,10 +70,25 @@ class Placer {
     Blocks blocks;
     Cost<Design> cost;
     Timing<Design> timing;
-    Random random;
-    std::vector<Order> orders;
+    Random &random;
     std::vector<Lut> luts;
     std::vector<int> group_of, urgent;
+
+    // Each new group takes the nearest free place.
+    static Grid with_new_cells(Design &design) {
+        Grid grid(design);
+        auto insert = [&](int group) {
+            for (int distance = 0; distance < design.width + design.height; distance++)
+                for (int dx = -distance; dx <= distance; dx++)
+                    for (int dy : {distance - abs(dx), abs(dx) - distance})
+                        for (int lane = 0; lane < LANES; lane++)
+                            if (grid.insert(group, {dx, dy, lane})) return;
+            give_up("the chip has no room for the changed logic");
+        };
+        for (size_t group = 0; group < design.groups.size(); group++)
+            if (design.groups[group].is_new) insert(group);
+        return grid;
+    }
 
     void choose_inputs() {
         for (const Lut &lut : luts) {
@@ -89,11 +100,10 @@ class Placer {
                     costs[input.pin][pin] = cost.weight(input.link) * design.delay(link);
                 }
             }
-            Design::Cell &cell = design.cells[lut.cell];
-            for (size_t i = 0; i < orders.size(); i++) {
-                const Order &to = orders[i];
+            for (int orders = lut.orders; orders; orders &= orders - 1) {
+                const Order &to = all_orders()[__builtin_ctz(orders)];
                 float sum = costs[0][to[0]] + costs[1][to[1]] + costs[2][to[2]] + costs[3][to[3]];
-                if (!i || (cell.orders >> i & 1 && sum < least)) least = sum, cell.order = to;
+                if (orders == lut.orders || sum < least) least = sum, design.orders[lut.cell] = to;
             }
             apply_order(lut);
         }
@@ -101,7 +111,7 @@ class Placer {
 
     void apply_order(const Lut &lut) {
         for (const LutInput &input : lut.inputs) {
-            int pin = design.cells[lut.cell].order[input.pin];
+            int pin = design.orders[lut.cell][input.pin];
             design.links[input.link].table = Reach::table(input.output, pin);
             cost.refresh(input.link);
         }
@@ -141,7 +151,7 @@ class Placer {
         int feeder = design.feeders[cell];
         if (feeder >= 0 && other == feeder) {
             reach = 0, lane = to.slot;
-        } else if (feeder >= 0 && is_beside(at, design.places[feeder]) && random.below(4)) {
+        } else if (feeder >= 0 && design.is_fed_directly(cell) && random.below(4)) {
             stride = design.groups[group_of[cell = feeder]].stride;
         }
         to.x += random.below(2 * reach + 1) - reach;
@@ -150,15 +160,11 @@ class Placer {
         if (grid.plan(group_of[cell], shift)) settle(grid, temperature);
     }
 
-    static bool is_beside(const Place &flip_flop, const Place &lut) {
-        return flip_flop.x == lut.x && flip_flop.y == lut.y && flip_flop.slot == lut.slot + LANES;
-    }
-
     template <class Mover> void settle(Mover &mover, double temperature) {
         for (const Grid::Moved &each : mover.moved) design.places[each.cell] = each.to;
         float rise = cost.rise(mover.moved);
         if ((rise <= 0 || random.fraction() < decay(rise / temperature)) && mover.commit())
-            return accepted++, cost.keep();
+            return cost.keep();
         cost.drop(mover.moved);
         for (const Grid::Moved &each : mover.moved) design.places[each.cell] = each.from;
     }

@@ -1,60 +1,105 @@
-"""A program: turns nextpnr's placed design into the refiner's input. design.h reads it.
+"""A program: turns nextpnr's placed design into the refiner's input. netlist.h reads it.
 
-python -m nextpnr.refine.prepare CLOCK
+python -m nextpnr.refine.prepare CLOCK [--on-pins]
 """
 
 import gc
+import json
+import re
 import sys
+from collections.abc import Hashable, Iterator
 from pathlib import Path
-from typing import Any
 
 from ..anneal.checkpoint import read_design
-from ..anneal.placed import Placed
-from ..anneal.prepare import Row, counted, problem
+from ..anneal.fabrics import Cell
+from ..anneal.prepare import clock_nets_of, slowness_of
 from ..anneal.sdf import CellTiming, read_sdf
-from . import packed
+from .origins import Origins
+from .packed import Kind, Packed, Part
+from .soft import soft_parts
 
-_NONE = -1
-
-
-def refiner_problem(module: dict[str, Any], timings: dict[str, CellTiming], clock: str) -> str:
-    entries = module["cells"]
-    loose = {name for name, entry in entries.items() if packed.is_loose(entry)}
-    # So that no flip-flop is tied to its LUT.
-    for name in loose:
-        packed.feed_by(entries[name], "M")
-        timing = timings.setdefault(name, CellTiming())
-        timing.setups = [("M" if pin == "DI" else pin, *rest) for pin, *rest in timing.setups]
-    placed = Placed(module, packed.FABRIC)
-    feeders = {
-        wire.sink.index: wire.source.index
-        for wire in placed.links
-        if wire.pin == "M" and wire.sink.name in loose and wire.source.kind == "TRELLIS_COMB"
-    }
-    chained = any(cell.kind == "ALU54B" for cell in placed.cells)
-    cells: list[Row] = [
-        (
-            entries[cell.name]["attributes"]["NEXTPNR_BEL"].split("/", 2)[2],
-            int(packed.is_free_block(cell) and not chained),
-            packed.orders(cell, entries[cell.name]),
-            packed.swaps(cell),
-            feeders.get(cell.index, _NONE),
-        )
-        for cell in placed.cells
-    ]
-    links: list[Row] = [
-        (wire.sink.nets[wire.pin] if packed.is_routed(wire) else _NONE, wire.output, wire.pin)
-        for wire in placed.links
-    ]
-    return problem(placed, timings, clock) + counted([cells, links])
+# With any other pin in use, a multiplier is chained to a neighbour, or shares its clocks.
+_LONE_MULTIPLIER_PINS = re.compile(r"[ABCP]\d+|(SIGNED|SOURCE)[AB]")
+# Pads, clock buffers and the like have rules of their own, which nextpnr knows.
+_BLOCKS = ("DP16KD", "MULT18X18D")
+_EDGE = -1
 
 
-def main(clock: str) -> None:
+class Problem:
+    def __init__(self, packed: Packed, by_name: dict[str, CellTiming], clock: str) -> None:
+        self._nets, self._entries, self.parts = packed.nets, packed.module["cells"], packed.parts
+        self.placed = placed = packed.placed
+        self._timings = [by_name.get(cell.name, CellTiming()) for cell in placed.cells]
+        self._clocks = clock_nets_of(placed, self._timings, clock)
+        self._fixed = {(wire.sink.index, wire.pin): ps for wire, ps in placed.fixed}
+        self._groups = {
+            cell.index: (number, stride)
+            for number, group in enumerate(placed.groups())
+            for stride in [placed.stride(group)]
+            for cell in group
+        }
+        self._is_chained = any(cell.kind == "ALU54B" for cell in placed.cells)
+        self._numbers: dict[Hashable, int] = {None: 0}
+
+    def text(self, soft: set[int]) -> str:
+        """`soft` has the indices of the parts whose logic may change."""
+        permille = round(1000 * slowness_of(self.placed, self._timings))
+        head = (self.placed.fabric.roomy_pins, permille, self._nets, len(self.parts))
+        rows = (head, *(self._row(part, at in soft) for at, part in enumerate(self.parts)))
+        return "".join(" ".join(map(str, row)) + "\n" for row in rows)
+
+    def _row(self, part: Part, is_soft: bool) -> Iterator[object]:
+        cell, entry = part.cell, self._entries[part.cell.name]
+        is_routed = cell.slot >= 0 or cell.kind in _BLOCKS
+        yield from map(int, (part.kind, not is_soft, is_routed, self._is_free_block(cell)))
+        yield from (part.table, part.carries, *self._groups.get(cell.index, (0, 0)))
+        yield from (cell.x, cell.y, part.slot, entry["attributes"]["NEXTPNR_BEL"].split("/", 2)[2])
+        needs = self.placed.fabric.needs(cell, self.placed.global_nets)
+        for each in (needs.controls, needs.polarity, needs.enable):
+            yield self._numbers.setdefault(each, len(self._numbers))
+        yield int(needs.bypass and part.kind != Kind.LUT)
+        yield len(part.pins)
+        for index, (pin, net) in enumerate(zip(part.pins, part.nets, strict=True)):
+            is_inner = part.is_mux and index in (1, 2)
+            is_output = entry["port_directions"].get(pin.partition("[")[0]) == "output"
+            fixed_ps = 0 if is_inner else self._fixed.get((cell.index, pin), -1)
+            yield from (pin or "-", net, int(is_output and not is_inner), fixed_ps)
+        arcs = list(self._arcs(part)) if part.kind >= Kind.CARRY else []
+        yield from (len(arcs), *(number for arc in arcs for number in arc))
+
+    def _is_free_block(self, cell: Cell) -> bool:
+        if cell.kind == "MULT18X18D" and not self._is_chained:
+            return not cell.pinned and all(map(_LONE_MULTIPLIER_PINS.fullmatch, cell.nets))
+        return cell.kind == "DP16KD" and not cell.pinned
+
+    def _arcs(self, part: Part) -> Iterator[tuple[int, int, int]]:
+        """Those of a LUT's own pins are the refiner's to add."""
+        timing, nets = self._timings[part.cell.index], part.cell.nets
+        index = {pin: at for at, pin in enumerate(part.pins)}
+        if part.kind == Kind.FLIP_FLOP:
+            index["DI"] = 0
+        for pin, output, ps in timing.paths:
+            if output not in index or (part.kind == Kind.CARRY and pin != "FCI"):
+                continue
+            if nets.get(pin) in self._clocks:
+                yield _EDGE, index[output], ps
+            # Another clock starts no path of ours, and a gated one would close a loop.
+            elif "CLK" not in pin and pin in index:
+                yield index[pin], index[output], ps
+        for pin, clock, ps in timing.setups:
+            if nets.get(clock) in self._clocks and pin in index:
+                yield index[pin], _EDGE, ps
+
+
+def main(clock: str, *flags: str) -> None:
     gc.disable()
     (module,) = read_design(Path("placed.json").read_text("latin-1"))["modules"].values()
+    (synthesized,) = json.loads(Path("design.json").read_text("latin-1"))["modules"].values()
     timings = read_sdf(Path("placed.sdf").read_text("latin-1"))
-    port = clock.encode().decode("latin-1")
-    Path("problem.txt").write_text(refiner_problem(module, timings, port))
+    packed = Packed(module)
+    soft = soft_parts(packed, Origins(packed.parts, synthesized), on_pins="--on-pins" in flags)
+    problem = Problem(packed, timings, clock.encode().decode("latin-1"))
+    Path("problem.txt").write_text(problem.text(soft))
 
 
 if __name__ == "__main__":

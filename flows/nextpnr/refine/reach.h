@@ -23,6 +23,10 @@ inline std::string wire_name(Input input, int lane) {
     return NAMES[input] + std::to_string(is_shared ? lane / 2 : lane) + "_";
 }
 
+inline std::string logic_site(int lane, bool flip_flop) {
+    return std::string("SLICE") + "ABCD"[lane / 2] + (flip_flop ? ".FF" : ".K") + "01"[lane % 2];
+}
+
 class Reach {
   public:
     static constexpr int RADIUS = 10, SIDE = 2 * RADIUS + 1;
@@ -33,7 +37,7 @@ class Reach {
         // Rows of RAM and DSP blocks have no LUTs, so one row alone would leave gaps.
         int x = chip.width / 2, rows = 0;
         for (int y = chip.height / 2; rows < 2; y++) {
-            if (chip.site(x, y, "SLICEA.K0").index < 0) continue;
+            if (chip.site(x, y, logic_site(0, false)).index < 0) continue;
             for (Output output : {OUT_F, OUT_OFX, OUT_Q})
                 for (int lane = 0; lane < LANES; lane++) from_pin(chip, wires, x, y, output, lane);
             if (!rows++) from_spans(chip, wires, x, y);
@@ -115,22 +119,17 @@ class Reach {
         std::vector<int> found;
         for (int input = 0; input < IN_BLOCK; input++)
             for (int lane = 0; lane < LANES; lane++) {
-                Located site = logic_site(chip, x, y, lane, input > IN_M);
+                Located site = chip.site(x, y, logic_site(lane, input > IN_M));
                 if (site.index < 0) return {};
                 found.push_back(wires.id(chip.pin(site, wire_name(Input(input), lane))));
             }
         return found;
     }
 
-    static Located logic_site(const Chip &chip, int x, int y, int lane, bool flip_flop) {
-        std::string slice = std::string("SLICE") + "ABCD"[lane / 2];
-        return chip.site(x, y, slice + (flip_flop ? ".FF" : ".K") + "01"[lane % 2]);
-    }
-
     std::map<std::pair<int, int>, std::vector<int>> inputs;
 
     void from_pin(const Chip &chip, Wires &wires, int x, int y, Output output, int lane) {
-        Located site = logic_site(chip, x, y, lane, output == OUT_Q);
+        Located site = chip.site(x, y, logic_site(lane, output == OUT_Q));
         std::vector<int> best = spread(wires, {wires.id(chip.pin(site, wire_name(output, lane)))}, false);
         for (int tile = 0; tile < SIDE * SIDE; tile++) {
             std::pair at(x + tile % SIDE - RADIUS, y + tile / SIDE - RADIUS);

@@ -19,7 +19,6 @@ class Router {
         for (size_t link = 0; link < design.links.size(); link++) {
             delays.ps.push_back(design.delay(design.links[link]));
             const Design::Ends &ends = design.ends[link];
-            if (ends.net < 0) continue;
             Located from = design.source_wire(link), to = design.sink_wire(link);
             if (from.index < 0 || to.index < 0) continue;
             int source = wires.id(from), sink = wires.id(to);
@@ -29,7 +28,7 @@ class Router {
             int &arc = trees.nodes[sink].ends;
             if (arc < 0) {
                 arc = trees.arcs.size();
-                trees.arcs.push_back({ends.net, source, sink, design.cells[ends.to].swaps});
+                trees.arcs.push_back({ends.net, source, sink, swaps(design.netlist.cells[ends.to])});
             }
             arc_of[link] = arc;
         }
@@ -38,9 +37,8 @@ class Router {
     }
 
     // Leaves in `best` the fastest routing. If none is complete, nextpnr must finish it.
-    template <class Weights> void run(Weights first_weight) {
-        timing.analyse(SOFTNESS);
-        for (size_t link = 0; link < arc_of.size(); link++) timing.share[link] = first_weight(link);
+    void run(const std::vector<double> &first_urgency) {
+        timing.share = first_urgency;
         reweigh(1);
         double shortest = 0;
         for (int round = 0; round < ROUNDS; round++) {
@@ -61,7 +59,7 @@ class Router {
 
   private:
     const int ROUNDS = tune("RROUNDS", 40);
-    const double SOFTNESS = tune("RSOFT", 0.03), LAST_SOFTNESS = tune("RSOFT2", 0.01), LEARNING_RATE = tune("RRATE", 0.1), CALM_WEIGHT = tune("CALM", 0.3);
+    const double SOFTNESS = tune("RSOFT", 0.015), LAST_SOFTNESS = tune("RSOFT2", 0.005), LEARNING_RATE = tune("RRATE", 0.1), CALM_WEIGHT = tune("CALM", 0.3);
     const float FORGETTING = tune("FORGET", 0.7), STIR = tune("STIR", 1.3);
     long routes = 0;
 
@@ -81,6 +79,9 @@ class Router {
     std::vector<double> urgency;
     std::vector<float> routed_at;
     float calm;
+
+    // nextpnr exchanges a carry cell's inputs only within pairs, and a RAM's not at all.
+    static int swaps(const Cell &cell) { return cell.kind == Cell::LUT ? 3 : cell.kind == Cell::CARRY; }
 
     void reweigh(double rate) {
         for (double &each : urgency) each *= 1 - rate;

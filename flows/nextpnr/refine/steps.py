@@ -22,6 +22,9 @@ from ...shared.programs import sources_in
 from ..anneal.steps import COMPILER_FLAGS, PLACED
 from ..family import Part
 
+RESHAPED = ("reshaped.json", "reshaped.txt")
+"""A changed netlist, and its table of cells."""
+
 _FLOW = Path(__file__).parent.parent
 _PROGRAM = "refiner"
 _CHIP = ("chip.bin", "reach.bin")
@@ -31,6 +34,13 @@ class Chip(NamedTuple):
     database: Blob
     speed_grade: int
     """Its index in the database."""
+
+
+class Job(NamedTuple):
+    clock: str
+    seed: int
+    reshapes: bool
+    on_pins: bool
 
 
 def chip_of(nextpnr: Tool, part: Part) -> Plan[Chip | None]:
@@ -46,22 +56,25 @@ def _read(file: Path) -> Blob:
     return Blob.of(file.read_bytes())
 
 
-def refined(placement: StepResult, chip: Chip, clock: str, seed: int) -> Plan[Blob]:
-    """Return the packed design, with every cell locked to its new place, and its nets routed."""
+def refined(placement: StepResult, synthesized: Blob, chip: Chip, job: Job) -> Plan[dict[str, Blob]]:
+    """Return netlist.json, placed and routed, and the files of `RESHAPED` if the job changes it."""
     placed = {name: placement.output(name) for name in PLACED}
-    preparation = _script("prepare", (clock,), placed, "problem.txt")
+    design = {"design.json": synthesized}
+    flags = ("--on-pins",) if job.on_pins else ()
+    preparation = _script("prepare", (job.clock, *flags), placed | design, ("problem.txt",))
     prepared, measured = yield from together(run(preparation), _measured(chip))
     layout = yield from run(
         Step(
             name="refine",
             tool=built_program(_PROGRAM),
-            args=(str(chip.speed_grade), str(seed)),
+            args=(str(chip.speed_grade), str(job.seed), str(int(job.reshapes))),
             inputs={**measured.outputs, **prepared.outputs},
             outputs=("layout.txt",),
         )
     )
-    finished = yield from run(_script("finish", (), placed | layout.outputs, "netlist.json"))
-    return finished.output("netlist.json")
+    inputs = {PLACED[0]: placed[PLACED[0]], **layout.outputs, **(design if job.reshapes else {})}
+    finished = yield from run(_script("finish", (), inputs, ("netlist.json", *RESHAPED)))
+    return dict(finished.outputs)
 
 
 def _measured(chip: Chip) -> Plan[StepResult]:
@@ -85,14 +98,16 @@ def _measured(chip: Chip) -> Plan[StepResult]:
     return (yield from run(step))
 
 
-def _script(name: str, args: tuple[str, ...], inputs: dict[str, Blob], output: str) -> Step:
+def _script(
+    name: str, args: tuple[str, ...], inputs: dict[str, Blob], outputs: tuple[str, ...]
+) -> Step:
     return Step(
         name=f"{name} refining",
         tool=PYTHON,
         args=("-B", "-m", f"nextpnr.refine.{name}", *args),
         env={"PYTHONPATH": "."},
         inputs=_sources("nextpnr/", ".py") | inputs,
-        outputs=(output,),
+        outputs=outputs,
     )
 
 

@@ -1,0 +1,95 @@
+// The ways to take a function apart into LUTs of four inputs. They do not depend on timing.
+#pragma once
+#include <algorithm>
+#include <unordered_map>
+#include <vector>
+
+#include "truth.h"
+
+// The function with the variables of a set at each of their levels.
+struct Cofactors {
+    int set = 0, size = 1;
+    Truth by_levels[16];
+
+    explicit Cofactors(const Truth &function, int wanted = 0) {
+        by_levels[0] = function;
+        for (; wanted; wanted &= wanted - 1) add(lowest(wanted), *this);
+    }
+
+    // Becomes `fewer` with one more variable, which is above all of its own.
+    void add(int variable, const Cofactors &fewer) {
+        int half = fewer.size;
+        for (int i = 0; i < half; i++) {
+            by_levels[half + i] = fewer.by_levels[i].with(variable, true);
+            by_levels[i] = fewer.by_levels[i].with(variable, false);
+        }
+        set = fewer.set | 1 << variable, size = 2 * half;
+    }
+
+    // Those that are neither constant nor an earlier one's equal or inverse.
+    std::vector<Truth> distinct() const {
+        std::vector<Truth> found;
+        for (int i = 0; i < size; i++) {
+            Truth each = by_levels[i].at(0) ? ~by_levels[i] : by_levels[i];
+            if (!(each == Truth()) && std::find(found.begin(), found.end(), each) == found.end())
+                found.push_back(each);
+        }
+        return found;
+    }
+};
+
+struct Splits {
+    // One LUT reads `bound`. The rest then reads that LUT, and of `bound` only `shared`.
+    struct First {
+        int bound, shared;
+    };
+    // The last LUT reads `free`, and the function's distinct cofactors by them.
+    struct Last {
+        int free, below, parts;
+    };
+    std::vector<First> firsts;
+    std::vector<Last> lasts;
+
+    static const Splits &of(const Truth &function) {
+        static std::unordered_map<Truth, Splits, Truth::Hash> known;
+        auto [found, is_new] = known.try_emplace(function);
+        if (is_new) found->second.scan(Cofactors(function), function.support());
+        return found->second;
+    }
+
+  private:
+    void scan(const Cofactors &fewer, int left) {
+        Cofactors more({});
+        for (; left; left &= left - 1) {
+            more.add(lowest(left), fewer);
+            try_first(more);
+            if (more.size == 16) continue;
+            try_last(more);
+            scan(more, left & (left - 1));
+        }
+    }
+
+    void try_last(const Cofactors &all) {
+        std::vector<Truth> parts = all.distinct();
+        if (count(all.set) + parts.size() > 4) return;
+        int below = 0;
+        for (const Truth &part : parts) below |= part.support();
+        lasts.push_back({all.set, below, int(parts.size())});
+    }
+
+    void try_first(const Cofactors &all) {
+        int kinds[16], different = 0;
+        for (int i = 0; i < all.size; i++) {
+            for (kinds[i] = 0; !(all.by_levels[kinds[i]] == all.by_levels[i]);) kinds[i]++;
+            if ((different += kinds[i] == i) > 8) return;
+        }
+        for (int shared = 0; shared < all.size; shared++) {
+            if (count(shared) + 2 > count(all.set) || different > 2 << count(shared)) continue;
+            int seen[16] = {};
+            bool fits = true;
+            for (int i = 0; i < all.size && fits; i++) fits = count(seen[i & shared] |= 1 << kinds[i]) <= 2;
+            if (fits) firsts.push_back({all.set, Truth::spread(shared, all.set)});
+            if (fits && !shared) return;
+        }
+    }
+};
