@@ -7,6 +7,8 @@ using Cut = std::vector<int>;
 
 class Cones {
   public:
+    static constexpr size_t NARROW = 7;
+
     Cones(Netlist &netlist, Arrivals &timing) : netlist(netlist), timing(timing) {}
 
     // The nets that a cell reads, with those of the LUTs that belong to a multiplexer.
@@ -17,7 +19,7 @@ class Cones {
     }
 
     // The first cut, and then wider ones, which pass its latest nets first.
-    std::vector<Cut> cuts(const Cut &first, size_t wanted) const {
+    std::vector<Cut> cuts(const Cut &first, size_t wanted, size_t widest = NARROW) const {
         std::vector<Cut> found;
         if (first.size() <= Truth::VARIABLES) found.push_back(first);
         for (size_t i = 0; i < found.size(); i++) {
@@ -30,7 +32,7 @@ class Cones {
                 Cut wider = found[i];
                 wider.erase(std::find(wider.begin(), wider.end(), net));
                 add_inputs(*gate, wider);
-                if (wider.size() <= Truth::VARIABLES && std::find(found.begin(), found.end(), wider) == found.end())
+                if (wider.size() <= widest && std::find(found.begin(), found.end(), wider) == found.end())
                     found.push_back(wider);
             }
         }

@@ -68,9 +68,9 @@ class Mapper {
         if (count(support) <= 4)
             return most < 1 ? Choice() : Choice{add_lut(function.table(support), support, signals), 1};
         if (most < 2) return {};
-        Choice found = wide(function, signals, 1);
-        if (most >= 4 && found.gate < 0) found = wide(function, signals, 2);
         const Splits &splits = Splits::of(function);
+        Choice found = wide(function, signals, 1, splits.selects[0]);
+        if (most >= 4 && found.gate < 0) found = wide(function, signals, 2, splits.selects[1]);
         int narrower = std::max(1, breadth - 1);
         auto first_key = [&](const Splits::First &split) {
             int left = count(support) - count(split.bound ^ split.shared) + 1;
@@ -141,15 +141,14 @@ class Mapper {
     }
 
     // 2^`levels` LUTs side by side, and the multiplexers that join them.
-    Choice wide(const Truth &function, const Signals &signals, int levels) {
-        int support = function.support();
-        if (count(support) > (5 << levels) - 1) return {};
-        if (!levels) return {add_lut(function.table(support), support, signals), 1};
+    Choice wide(const Truth &function, const Signals &signals, int levels, int selects) {
         Choice found;
-        for (int set = support ? support : 1; set; set &= set - 1) {
-            Choice low = wide(function.with(lowest(set), false), signals, levels - 1);
-            Choice high = low.gate < 0 ? low : wide(function.with(lowest(set), true), signals, levels - 1);
-            if (high.gate < 0) continue;
+        for (int set = selects; set; set &= set - 1) {
+            auto half = [&](bool level) {
+                Truth part = function.with(lowest(set), level);
+                return levels == 1 ? best(part, signals, 1, 0) : wide(part, signals, 1, Splits::selects_of(part, 1));
+            };
+            Choice low = half(false), high = half(true);
             int select = signals[lowest(set)];
             float data = timing.later(gates[low.gate].ready, gates[high.gate].ready);
             float ready = timing.later(data + (levels == 1 ? delays.mux5 : delays.mux6),

@@ -144,12 +144,13 @@ class Pathfinder {
         arrive(wire, spent, NO_WIRE, 0, node.branches);
         if (is_span || before_spans) queue.push_back({spent + estimate(wire), spent, wire});
     }
+    const float NEAR_ENOUGH_PS = tune("NEAR", 200);
     const float SHARING = tune("SHARING", 0.7);
 
     void from_queue() {
         for (int patience = 200000; !queue.empty() && patience--;) {
             Open top = pop();
-            if (top.estimate >= best) return;
+            if (top.estimate + NEAR_ENOUGH_PS * calmness >= best) return;
             if (top.spent > marks[top.wire].spent) continue;
             expanded++;
             Wires::Hops hops = wires.onward(top.wire);

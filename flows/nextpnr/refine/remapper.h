@@ -26,7 +26,7 @@ class Remapper {
 
   private:
     const int CUTS = tune("CUTS", 12), CALM_CUTS = tune("CALMCUTS", 5), MORE_LUTS = tune("MORE", 3);
-    const float LEAST_GAIN = tune("LEAST", 0.3);
+    const float LEAST_GAIN = tune("LEAST", 0.3), WIDE = tune("WIDE", 4);
     Netlist &netlist;
     Arrivals &timing;
     Cones cones;
@@ -52,7 +52,12 @@ class Remapper {
         float most = LEAST_GAIN * lut_ps + 0.1f * now;
         Cut best;
         int saved;
-        for (const Cut &cut : cones.cuts(cones.inputs_of(root), now < lut_ps ? CALM_CUTS : CUTS)) {
+        for (const Cut &cut : cones.cuts(cones.inputs_of(root), now < lut_ps ? CALM_CUTS : CUTS, now < lut_ps ? Cones::NARROW : now < WIDE * lut_ps ? 8 : Truth::VARIABLES)) {
+            // At best, the latest net would pass one LUT, and each further LUT take four more.
+            std::vector<float> times = ready_at(cut, root.place);
+            float soonest = timing.delays.hop + timing.delays.lut + (cut.empty() ? 0 : *std::max_element(times.begin(), times.end()));
+            int spared = cones.own_luts(root, cut) + (root.kind == Cell::LUT) - (cut.size() + 3) / 4;
+            if (cut.size() > 4 && now - timing.pressure(soonest + left) + lut_ps * spared <= most) continue;
             Mapper::Choice found = map(cut, saved);
             if (found.gate < 0) continue;
             float then = timing.pressure(mapper.gates[found.gate].ready + left);

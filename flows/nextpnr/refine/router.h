@@ -47,7 +47,7 @@ class Router {
                 if (arc_of[link] >= 0 && trees.arcs[arc_of[link]].is_routed)
                     delays.ps[link] = trees.delay(trees.arcs[arc_of[link]]);
             double period = timing.analyse(SOFTNESS + (LAST_SOFTNESS - SOFTNESS) * round / ROUNDS);
-            if (getenv("V") && (round < 5 || round % (ROUNDS / 20) == 0)) printf("route %d %.0f %d routes %ld exp %ld\n", round, period, is_complete, routes, finder.expanded);
+            if (getenv("V") && 1) printf("route %d %.0f %d routes %ld exp %ld\n", round, period, is_complete, routes, finder.expanded);
             if (!round || (is_complete && (!shortest || period < shortest))) keep();
             if (is_complete && (!shortest || period < shortest)) shortest = period;
             if (!is_complete && !shortest) break;

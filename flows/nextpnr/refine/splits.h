@@ -49,12 +49,26 @@ struct Splits {
     };
     std::vector<First> firsts;
     std::vector<Last> lasts;
+    int selects[2] = {};  // the variables that can choose between two LUTs, and two pairs of them
 
     static const Splits &of(const Truth &function) {
         static std::unordered_map<Truth, Splits, Truth::Hash> known;
         auto [found, is_new] = known.try_emplace(function);
-        if (is_new) found->second.scan(Cofactors(function), function.support());
+        if (!is_new) return found->second;
+        found->second.scan(Cofactors(function), function.support());
+        for (int levels : {1, 2}) found->second.selects[levels - 1] = selects_of(function, levels);
         return found->second;
+    }
+
+    // The variables by which it falls into halves that fit 2^(`levels` - 1) LUTs side by side.
+    static int selects_of(const Truth &function, int levels) {
+        int support = function.support(), found = 0;
+        if (count(support) <= 4) return support ? support : 1;
+        auto fits = [&](const Truth &half) { return levels == 1 ? count(half.support()) <= 4 : selects_of(half, 1); };
+        for (int set = support; set; set &= set - 1)
+            if (fits(function.with(lowest(set), false)) && fits(function.with(lowest(set), true)))
+                found |= set & -set;
+        return found;
     }
 
   private:

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 struct Truth {
-    static constexpr int VARIABLES = 8, WORDS = 1 << (VARIABLES - 6);
+    static constexpr int VARIABLES = 10, WORDS = 1 << (VARIABLES - 6);
     std::array<uint64_t, WORDS> words = {};
 
     static Truth variable(int index) {
@@ -34,23 +34,24 @@ struct Truth {
     }
 
     bool operator==(const Truth &other) const {
-        uint64_t difference = 0;
-        for (int i = 0; i < WORDS; i++) difference |= words[i] ^ other.words[i];
-        return !difference;
+        for (int i = 0; i < WORDS; i++)
+            if (words[i] != other.words[i]) return false;
+        return true;
     }
 
     bool at(int row) const { return words[row >> 6] >> (row & 63) & 1; }
 
     Truth with(int index, bool level) const {
         Truth result;
+        if (index >= 6) {
+            int bit = 1 << (index - 6), wanted = level ? bit : 0;
+            for (int i = 0; i < WORDS; i++) result.words[i] = words[(i & ~bit) | wanted];
+            return result;
+        }
+        int width = 1 << index, down = level ? width : 0;
         for (int i = 0; i < WORDS; i++) {
-            if (index >= 6) {
-                int bit = 1 << (index - 6);
-                result.words[i] = words[level ? i | bit : i & ~bit];
-                continue;
-            }
-            uint64_t kept = words[i] & (level ? ONES[index] : ~ONES[index]);
-            result.words[i] = kept | (level ? kept >> (1 << index) : kept << (1 << index));
+            uint64_t kept = words[i] >> down & ~ONES[index];
+            result.words[i] = kept | kept << width;
         }
         return result;
     }
@@ -58,7 +59,13 @@ struct Truth {
     // A bit for each variable that it depends on.
     int support() const {
         int found = 0;
-        for (int index = 0; index < VARIABLES; index++) found |= !(with(index, false) == *this) << index;
+        for (int index = 0; index < VARIABLES; index++) {
+            uint64_t difference = 0;
+            for (int i = 0; i < WORDS; i++)
+                difference |= index < 6 ? (words[i] ^ words[i] << (1 << index)) & ONES[index]
+                                        : words[i] ^ words[i ^ 1 << (index - 6)];
+            found |= (difference != 0) << index;
+        }
         return found;
     }
 
@@ -89,5 +96,9 @@ struct Truth {
                                          0xff00ff00ff00ff00, 0xffff0000ffff0000, 0xffffffff00000000};
 };
 
-inline int count(int set) { return __builtin_popcount(set); }
+inline int count(int set) {
+    int found = 0;
+    for (; set; set &= set - 1) found++;
+    return found;
+}
 inline int lowest(int set) { return __builtin_ctz(set); }
