@@ -150,10 +150,8 @@ class NextpnrFlow(FamilyFlow):
     def _time(
         self, job: FlowJob, elaboration: Elaboration, synthesis: Synthesis
     ) -> Plan[timing.TimingResult]:
-        device, trial = job.target.device, self.check(job)
-        part = self._family.part(device)
-        # A board's own flow builds whatever fits the die.
-        if not self.on_pins(job) and (fault := synthesis.overflow(device, part.capacity)):
+        trial = self.check(job)
+        if fault := self._overflow(job, synthesis):
             return timing.TimingResult(fault=fault)
         router = self._router(job, elaboration, synthesis)
         if router.board:
@@ -165,6 +163,8 @@ class NextpnrFlow(FamilyFlow):
             placement = yield from router.place(design.netlist, trial)
             if placement.changes:
                 reshaped = yield from self._reshaped(elaboration, synthesis, placement.changes)
+                if fault := self._overflow(job, reshaped):
+                    return timing.TimingResult(fault=fault, reshaped=reshaped)
                 router = self._router(job, elaboration, reshaped)
             result = yield from router.route(placement, trial)
         except DesignFailure as failure:
@@ -173,13 +173,21 @@ class NextpnrFlow(FamilyFlow):
         notes = placement.notes if timed.metrics else ()
         return replace(timed, notes=(*timed.notes, *notes), reshaped=reshaped)
 
+    def _overflow(self, job: FlowJob, synthesis: Synthesis) -> Fault | None:
+        """A board's own flow builds whatever fits the die."""
+        device = job.target.device
+        capacity = self._family.part(device).capacity
+        return None if self.on_pins(job) else synthesis.overflow(device, capacity)
+
     def _reshaped(
         self, elaboration: Elaboration, synthesis: Synthesis, files: Mapping[str, Blob]
     ) -> Plan[Synthesis]:
         netlist, table = (files[name] for name in RESHAPED)
         changed = synthesis.changed(netlist, Report(RESHAPED[1], table.text()))
         luts, ffs = (synthesis.metrics[name].value for name in (metrics.LUTS, metrics.FFS))
-        changed = replace(changed, notes=(*changed.notes, caveats.RESHAPED.note(luts=luts, ffs=ffs)))
+        changed = replace(
+            changed, notes=(*changed.notes, caveats.RESHAPED.note(luts=luts, ffs=ffs))
+        )
         return checked_change(self._family.name, elaboration, changed)
 
     def _final(self, job: FlowJob) -> Plan[Synthesis]:

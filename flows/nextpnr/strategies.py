@@ -125,7 +125,8 @@ def _choose_script(script: str) -> str:
 class Strategies:
     family: str
     changes: dict[str, Change]
-    """By name. Only a family with a fabric in anneal/fabrics.py can have `ANNEAL`."""
+    """By name. Only a family with a fabric in anneal/fabrics.py can have `ANNEAL`, and
+    only ECP5 `REFINE` and `RESHAPE`."""
 
     def recipe(self, name: str) -> Recipe:
         known = self.changes
@@ -135,8 +136,10 @@ class Strategies:
                 raise InputError(unknown(f"{self.family} strategy", part, [STOCK, *known]))
         changes = {part: change for part, change in known.items() if part in parts}
         scripts = [part for part, change in changes.items() if change.abc_script]
-        if len(scripts) > 1:
-            raise InputError(f"the strategy '{name}' has two ABC scripts: keep one of {scripts}.")
+        placers = [part for part in changes if part in (ANNEAL, REFINE, RESHAPE)]
+        for kind, found in (("ABC scripts", scripts), ("placers of xbench's", placers)):
+            if len(found) > 1:
+                raise InputError(f"the strategy '{name}' has two {kind}: keep one of {found}.")
         return Recipe(changes)
 
     def search_space(self, pinned: str = STOCK, *, anneal: bool = True) -> SearchSpace:
@@ -148,7 +151,9 @@ class Strategies:
         scripts = [STOCK, *(name for name, change in known.items() if change.abc_script)]
         netlists = [name for name in known if known[name].changes_netlist and name not in scripts]
         placers = [name for name in known if known[name].placer_flags]
-        annealed = [f"{name}+{ANNEAL}" for name in (STOCK, *netlists) if anneal and ANNEAL in known]
+        own = RESHAPE if RESHAPE in known else ANNEAL
+        annealed = [f"{name}+{own}" for name in (STOCK, *netlists) if anneal and own in known]
+        annealed += [REFINE] if anneal and REFINE in known else []
         # A search opens with the first few, so with no annealer the changes that pay stand there.
         paying = [name for name in netlists if ANNEAL not in known and known[name].gain > 0]
         others = [*annealed, *paying, STOCK, *netlists, *placers]
@@ -166,10 +171,11 @@ class Strategies:
 
 def _strategy(chosen: Recipe) -> Strategy:
     changes = chosen.changes
+    of_netlist = {name: c for name, c in changes.items() if c.changes_netlist or name == RESHAPE}
     return Strategy(
         name=chosen.name,
         cost=math.prod(change.cost for change in changes.values()),
-        synthesis=Recipe({name: c for name, c in changes.items() if c.changes_netlist}).name,
+        synthesis=Recipe(of_netlist).name,
         synthesis_cost=_SYNTHESIS_COST + _FIRST_PLACEMENT_COST * chosen.anneals,
         gain=sum(change.gain for change in changes.values()),
         growth=sum(change.growth for change in changes.values()),

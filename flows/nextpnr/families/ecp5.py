@@ -12,7 +12,18 @@ from ..commands import option
 from ..family import Bitstream, Family, Part, Pins
 from ..flow import NextpnrFlow
 from ..spare_pins import pin_ranges
-from ..strategies import ANNEAL, BALANCED, DEEP, FLOW3, REFINE, RESHAPE, STATIC, TIMED, Change, Strategies
+from ..strategies import (
+    ANNEAL,
+    BALANCED,
+    DEEP,
+    FLOW3,
+    REFINE,
+    RESHAPE,
+    STATIC,
+    TIMED,
+    Change,
+    Strategies,
+)
 from ..tool import bundled_tool, nextpnr_tool
 
 _SIZES = {
@@ -87,8 +98,8 @@ _CHANGES = {
     "no-bram": Change(synth_flags=("-nobram",), gain=0.1, growth=0.3, swing=0.2, needs="brams"),
     "static": Change(placer_flags=STATIC, cost=2.0, swing=0.08),
     ANNEAL: Change(gain=0.1, cost=0.7, swing=0.08),
-    REFINE: Change(gain=0.3, cost=1.0, swing=0.08),
-    RESHAPE: Change(gain=0.4, cost=1.0, swing=0.08),
+    REFINE: Change(gain=0.22, cost=1.2, swing=0.08),
+    RESHAPE: Change(gain=0.35, growth=-0.05, cost=1.8, swing=0.12),
     TIMED: Change(),
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 #include "../anneal/numbers.h"
 #include "orders.h"
-#include "tune.h"
 
 class Arrivals {
   public:
@@ -84,7 +83,7 @@ class Arrivals {
     float way(int net, const Place &to) const {
         if (netlist.nets[net].driver < 0) return 0;
         const Place &from = netlist.cells[netlist.nets[net].driver].place;
-        return SLOPE * delays.tile * (abs(from.x - to.x) + abs(from.y - to.y));
+        return delays.tile * (abs(from.x - to.x) + abs(from.y - to.y));
     }
 
     float into_flip_flop(int net, const Place &at) const {
@@ -94,7 +93,7 @@ class Arrivals {
     }
 
   private:
-    const float SOFTNESS = tune("TAU", 0.03), SLOPE = tune("SLOPE", 0.7);
+    static constexpr float SOFTNESS = 0.045;
     Netlist &netlist;
     float softness = 1;
 
@@ -117,7 +116,8 @@ class Arrivals {
             else if (wire < 0 && cell.kind == Cell::OTHER)
                 wire = delays.hop + way(pin.net, cell.place) + delays.ranks[1];
             else if (wire < 0)
-                wire = delays.hop + way(pin.net, cell.place) + (arc.from < Cell::INPUTS ? extra[arc.from] : 0);
+                wire = delays.hop + way(pin.net, cell.place) +
+                       (arc.from < Cell::INPUTS ? extra[arc.from] : 0);
             visit(pin.net, wire + arc.ps);
         }
     }

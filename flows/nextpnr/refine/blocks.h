@@ -23,7 +23,8 @@ class Blocks {
                     auto kind = kinds.find(chip.site_type({x, y, index}));
                     auto held = occupants.find({x, y, index});
                     int cell = held == occupants.end() ? -1 : held->second;
-                    if (kind == kinds.end() || (cell >= 0 && !design.netlist.cells[cell].is_free)) continue;
+                    if (kind == kinds.end() || (cell >= 0 && !design.netlist.cells[cell].is_free))
+                        continue;
                     kind->second.push_back({{x, y, index}, cell});
                 }
         for (auto &[type, sites] : kinds)

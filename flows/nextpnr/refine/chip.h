@@ -166,7 +166,8 @@ class Chip {
             for (const Located &step : wire.downhill) {
                 int x = source.x + step.x, y = source.y + step.y;
                 const Switch &other = tile(x, y).pips[step.index];
-                Located far = {int16_t(x + other.to_sink[0]), int16_t(y + other.to_sink[1]), other.wires[1]};
+                Located far = {int16_t(x + other.to_sink[0]), int16_t(y + other.to_sink[1]),
+                               other.wires[1]};
                 if (!strncmp(name(far), wanted, kind)) return other.timing;
             }
         }

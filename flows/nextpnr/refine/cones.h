@@ -24,7 +24,8 @@ class Cones {
         if (first.size() <= Truth::VARIABLES) found.push_back(first);
         for (size_t i = 0; i < found.size(); i++) {
             Cut latest = found[i];
-            std::stable_sort(latest.begin(), latest.end(), [&](int a, int b) { return timing.ready[a] > timing.ready[b]; });
+            std::stable_sort(latest.begin(), latest.end(),
+                             [&](int a, int b) { return timing.ready[a] > timing.ready[b]; });
             for (int net : latest) {
                 if (found.size() == wanted) return found;
                 const Cell *gate = netlist.soft_driver(net);
@@ -32,7 +33,8 @@ class Cones {
                 Cut wider = found[i];
                 wider.erase(std::find(wider.begin(), wider.end(), net));
                 add_inputs(*gate, wider);
-                if (wider.size() <= widest && std::find(found.begin(), found.end(), wider) == found.end())
+                if (wider.size() <= widest &&
+                    std::find(found.begin(), found.end(), wider) == found.end())
                     found.push_back(wider);
             }
         }
@@ -100,7 +102,9 @@ class Cones {
         std::map<int, int> &nets;
         Place near;
 
-        int lanes(int gate) const { return gates[gate].kind == Cell::LUT ? 1 : 2 * lanes(gates[gate].inputs[1]); }
+        int lanes(int gate) const {
+            return gates[gate].kind == Cell::LUT ? 1 : 2 * lanes(gates[gate].inputs[1]);
+        }
 
         int net_of(int gate) {
             if (nets.count(gate)) return nets[gate];
@@ -113,21 +117,32 @@ class Cones {
             return nets[gate] = net;
         }
 
-        int add_tree(int gate, int net) { return add(gate, net, cones.netlist.new_group(), lanes(gate), 0); }
+        int add_tree(int gate, int net) {
+            return add(gate, net, cones.netlist.new_group(), lanes(gate), 0);
+        }
 
-        // A slice's multiplexer takes its low input from the lower lane, a wider one from the upper.
+        // A slice's multiplexer takes its low input from the lower lane, a wider one from the
+        // upper.
         int add(int index, int net, int group, int stride, int lane) {
             const Mapper::Gate &gate = gates[index];
             bool is_lut = gate.kind == Cell::LUT;
             int half = lanes(index) / 2, slot = is_lut ? lane : MUX_ROW * LANES + lane + half - 1;
-            Cell cell = {gate.kind, -1, false, true, false, gate.table, -1, group, stride,
-                         {near.x, near.y, slot}, "", {0, 0, 0, !is_lut, 0, 0}, {}, {}, true};
+            Cell cell = {gate.kind, -1,
+                         false,     true,
+                         false,     gate.table,
+                         -1,        group,
+                         stride,    {near.x, near.y, slot},
+                         "",        {0, 0, 0, !is_lut, 0, 0},
+                         {},        {},
+                         true};
             for (int pin = 0; pin < Cell::INPUTS; pin++) {
                 bool is_inner = !is_lut && pin, is_upper = (pin == 2) == (gate.kind == Cell::MUX5);
                 int from = pin >= gate.count ? NO_NET
-                           : is_inner        ? add(gate.inputs[pin], NO_NET, group, stride, lane + half * is_upper)
+                           : is_inner        ? add(gate.inputs[pin], NO_NET, group, stride,
+                                                   lane + half * is_upper)
                                              : net_of(gate.inputs[pin]);
-                cell.pins.push_back({std::string(1, is_lut ? "ABCD"[pin] : 'M'), from, false, is_inner - 1});
+                cell.pins.push_back(
+                    {std::string(1, is_lut ? "ABCD"[pin] : 'M'), from, false, is_inner - 1});
             }
             if (net == NO_NET) net = cones.netlist.new_net();
             cell.pins.push_back({"F", net, true, -1});

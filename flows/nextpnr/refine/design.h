@@ -57,10 +57,13 @@ struct Design : Problem {
     std::string site_name(int cell) const {
         int slot = places[cell].slot;
         if (slot < 0) return netlist.cells[cell].site;
-        return slot / LANES == RAM_ROW ? "SLICEC.RAMW" : logic_site(slot % LANES, slot / LANES == FLIP_FLOP_ROW);
+        return slot / LANES == RAM_ROW ? "SLICEC.RAMW"
+                                       : logic_site(slot % LANES, slot / LANES == FLIP_FLOP_ROW);
     }
 
-    Located site(int cell) const { return chip.site(places[cell].x, places[cell].y, site_name(cell)); }
+    Located site(int cell) const {
+        return chip.site(places[cell].x, places[cell].y, site_name(cell));
+    }
 
     bool is_fed_directly(int cell) const {
         if (feeders[cell] < 0) return false;
@@ -83,7 +86,8 @@ struct Design : Problem {
         if (name == "WRE" || input == IN_BLOCK) return chip.pin(site(cell), name);
         if (slot / LANES == RAM_ROW) lane += name[1] - '0';
         // The router itself swaps the inputs of a plain LUT.
-        if (input <= IN_D && netlist.cells[cell].kind == Cell::CARRY) input = Input(orders[cell][input]);
+        if (input <= IN_D && netlist.cells[cell].kind == Cell::CARRY)
+            input = Input(orders[cell][input]);
         if (input == IN_DATA && !is_fed_directly(cell)) input = IN_M;
         return chip.pin(site(cell), wire_name(input, lane));
     }
@@ -108,20 +112,23 @@ struct Design : Problem {
         sites.resize(ROWS * LANES), logic_column.resize(width), logic_row.resize(height);
         for (int y = 0; y < height; y++)
             for (int x = 0; x < width; x++)
-                if (chip.site(x, y, logic_site(0, false)).index >= 0) logic_column[x] = logic_row[y] = true;
+                if (chip.site(x, y, logic_site(0, false)).index >= 0)
+                    logic_column[x] = logic_row[y] = true;
     }
 
     void add_cells() {
         std::map<int, size_t> numbers;
         for (const Cell &cell : netlist.cells) {
-            int index = places.size(), data = cell.kind == Cell::FLIP_FLOP ? cell.pins[0].net : NO_NET;
+            int index = places.size(),
+                data = cell.kind == Cell::FLIP_FLOP ? cell.pins[0].net : NO_NET;
             int feeder = data == NO_NET ? -1 : netlist.nets[data].driver;
             bool has_lut = feeder >= 0 && netlist.cells[feeder].place.slot >= 0 &&
                            netlist.cells[feeder].place.slot / LANES != FLIP_FLOP_ROW;
             places.push_back(cell.place), needs.push_back(cell.needs);
             feeders.push_back(has_lut ? feeder : -1);
             // Any order must be one that the cell can take.
-            if (int possible = orders_of(cell)) orders[index] = all_orders()[__builtin_ctz(possible)];
+            if (int possible = orders_of(cell))
+                orders[index] = all_orders()[__builtin_ctz(possible)];
             if (cell.is_dead || cell.place.slot < 0) continue;
             if (numbers.emplace(cell.group, groups.size()).second)
                 groups.push_back({cell.stride, {}, cell.is_new});
@@ -144,8 +151,9 @@ struct Design : Problem {
         for (size_t cell = 0; cell < link_of.size(); cell++)
             for (const Pin &pin : netlist.cells[cell].pins) {
                 int index = link_of[cell].size(), link = links.size();
-                bool is_link = !netlist.cells[cell].is_dead && pin.net != NO_NET && !pin.is_output &&
-                               pin.fixed_ps < 0 && netlist.nets[pin.net].driver >= 0;
+                bool is_link = !netlist.cells[cell].is_dead && pin.net != NO_NET &&
+                               !pin.is_output && pin.fixed_ps < 0 &&
+                               netlist.nets[pin.net].driver >= 0;
                 link_of[cell].push_back(is_link ? link : -1);
                 if (!is_link) continue;
                 const Netlist::Net &net = netlist.nets[pin.net];
@@ -165,7 +173,8 @@ struct Design : Problem {
             if (pin && (pin->net == NO_NET || node_of[pin->net] < 0)) return;
             if (to < 0) to = nodes++;
             if (!pin) return edges.push_back({0, to, arc.ps, -1});
-            edges.push_back({node_of[pin->net], to, arc.ps + std::max(pin->fixed_ps, 0), link_of[cell][arc.from]});
+            edges.push_back({node_of[pin->net], to, arc.ps + std::max(pin->fixed_ps, 0),
+                             link_of[cell][arc.from]});
         };
         for (int net : netlist.in_order()) {
             const Netlist::Net &own = netlist.nets[net];

@@ -10,10 +10,11 @@ inline void write_cells(FILE *file, const Design &design) {
         bool is_carry = cell.kind == Cell::CARRY;
         Order order = is_carry ? design.orders[index] : all_orders()[0], nets;
         for (int pin = 0; pin < Cell::INPUTS; pin++) nets[order[pin]] = cell.pins[pin].net;
-        int content = is_carry ? carry_content(cell.table, cell.carries, used_inputs(cell), order) : cell.table;
-        fprintf(file, "cell X%d/Y%d/%s %zu %d %d %d %d %d %d %d %d %d\n", cell.place.x, cell.place.y,
-                design.site_name(index).c_str(), index, cell.origin, cell.kind, content, cell.is_copied, nets[0], nets[1],
-                nets[2], nets[3], cell.output());
+        int content = is_carry ? carry_content(cell.table, cell.carries, used_inputs(cell), order)
+                               : cell.table;
+        fprintf(file, "cell X%d/Y%d/%s %zu %d %d %d %d %d %d %d %d %d\n", cell.place.x,
+                cell.place.y, design.site_name(index).c_str(), index, cell.origin, cell.kind,
+                content, cell.is_copied, nets[0], nets[1], nets[2], nets[3], cell.output());
     }
 }
 

@@ -1,30 +1,27 @@
 // refiner GRADE: measures chip.bin, and writes reach.bin.
 // refiner GRADE SEED RESHAPE: places and routes problem.txt as layout.txt. With RESHAPE at 1, it
-// changes the logic too.
+// changes the logic too. Stored trials are repeated from their seed, so its results must not
+// change.
 #include "layout.h"
 #include "placer.h"
 #include "remapper.h"
 #include "retimer.h"
 
-static int live(const Netlist &netlist, Cell::Kind kind) {
-    int n = 0;
-    for (const Cell &cell : netlist.cells) n += !cell.is_dead && cell.kind == kind;
-    return n;
-}
+// Heats are in ps, for all groups together.
+constexpr double HOT = 5000, WARM = 1500, COOL = 300, COLD = 90;
+constexpr int ROUNDS = 800, STAGES = 2, ROUNDS_PER_STAGE = 120, ROUNDS_AFTER_STAGES = 480;
 
-static void reshape(Netlist &netlist) {
+// 1% of the period is worth about 3% of the LUTs.
+static void reshape(Netlist &netlist, int passes) {
     Arrivals timing(netlist);
     if (netlist.has_loop) return;
-    float first = timing.period, lut_ps = tune("AREA", 0.3) * timing.period / (100 + live(netlist, Cell::LUT) + live(netlist, Cell::CARRY));
+    int luts = 100;
+    for (const Cell &cell : netlist.cells)
+        luts += !cell.is_dead && (cell.kind == Cell::LUT || cell.kind == Cell::CARRY);
+    float lut_ps = 0.3f * timing.period / luts;
     Remapper remapper(netlist, timing, lut_ps);
     Retimer retimer(netlist, timing, lut_ps);
-    int remapped = 0, retimed = 0;
-    for (int pass = 0; pass < tune("PASSES", 3); pass++) {
-        remapped += remapper.run();
-        if (tune("RETIME", 1)) retimed += retimer.run();
-    }
-    timing.analyse();
-    printf("%d remapped, %d retimed: %.0f to %.0f ps, %d LUTs %d FFs at %.2f\n", remapped, retimed, first, timing.period, live(netlist, Cell::LUT), live(netlist, Cell::FLIP_FLOP), clock() / 1e6);
+    while (passes--) remapper.run(), retimer.run();
 }
 
 int main(int count, char **arguments) {
@@ -38,23 +35,18 @@ int main(int count, char **arguments) {
     Reach reach("reach.bin");
     Netlist netlist(open_file("problem.txt", "r"));
     Random random(atoi(arguments[2]));
-    int luts = live(netlist, Cell::LUT) + live(netlist, Cell::CARRY), ffs = live(netlist, Cell::FLIP_FLOP);
-    int stages = atoi(arguments[3]) ? tune("STAGES", 3) : 0;
-    double heat = tune("HEAT", 5000);
-    for (int stage = 0; stage < stages; stage++) {
-        if (stage || tune("FIRST", 1)) reshape(netlist);
+    bool reshapes = atoi(arguments[3]);
+    if (reshapes) reshape(netlist, 3);
+    for (int stage = 0; reshapes && stage < STAGES; stage++) {
         Design design(netlist, chip, reach, wires);
-        Placer(design, random).run(tune("SROUNDS", 200), heat, tune("SCOLD", 300));
-        heat = tune("WARM", 1500);
+        Placer(design, random).run(ROUNDS_PER_STAGE, stage ? WARM : HOT, COOL);
+        reshape(netlist, 2);
     }
-    if (stages) reshape(netlist);
     Design design(netlist, chip, reach, wires);
     Placer placer(design, random);
-    placer.run(tune("ROUNDS", stages ? 600 : 1000), heat, tune("COLD", 90));
-    printf("placed at %.2f area %.3f ffs %.3f\n", clock() / 1e6, double(live(netlist, Cell::LUT) + live(netlist, Cell::CARRY)) / luts, double(live(netlist, Cell::FLIP_FLOP)) / ffs);
+    placer.run(reshapes ? ROUNDS_AFTER_STAGES : ROUNDS, reshapes ? WARM : HOT, COLD);
     Router router(design, wires);
     router.run(placer.urgency());
-    printf("routed at %.2f\n", clock() / 1e6);
     FILE *file = open_file("layout.txt", "w");
     write_cells(file, design);
     for (const Router::Used &used : router.best) write_wire(file, chip, wires, used);

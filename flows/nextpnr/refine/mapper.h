@@ -19,8 +19,10 @@ class Mapper {
     explicit Mapper(const Arrivals &timing) : timing(timing), delays(timing.delays) {}
 
     // A LUT is worth `lut_ps`. No gate is returned if `most_luts` are too few.
-    Choice map(const Truth &function, const std::vector<float> &ready, float lut_ps, int most_luts) {
+    Choice map(const Truth &function, const std::vector<float> &ready, float lut_ps,
+               int most_luts) {
         Signals signals = {};
+        Splits::forget_if_many();
         gates.clear(), price = lut_ps;
         for (float time : ready) {
             signals[gates.size()] = gates.size();
@@ -31,7 +33,7 @@ class Mapper {
 
   private:
     using Signals = std::array<int, Truth::VARIABLES>;
-    const int BREADTH = tune("BREADTH", 3);
+    static constexpr int BREADTH = 3;  // how many splits of each sort it tries at first
     const Arrivals &timing;
     const GateDelays &delays;
     float price;
@@ -45,7 +47,8 @@ class Mapper {
     int add_lut(int table, const int *inputs, int size) {
         Gate gate = {Cell::LUT, {}, size, table, 0};
         float times[4];
-        for (int i = 0; i < size; i++) times[i] = gates[gate.inputs[i] = inputs[i]].ready + delays.hop;
+        for (int i = 0; i < size; i++)
+            times[i] = gates[gate.inputs[i] = inputs[i]].ready + delays.hop;
         gate.ready = timing.latest_on_pins(times, size) + delays.lut;
         gates.push_back(gate);
         return gates.size() - 1;
@@ -66,7 +69,8 @@ class Mapper {
     Choice best(const Truth &function, const Signals &signals, int most, int breadth) {
         int support = function.support();
         if (count(support) <= 4)
-            return most < 1 ? Choice() : Choice{add_lut(function.table(support), support, signals), 1};
+            return most < 1 ? Choice()
+                            : Choice{add_lut(function.table(support), support, signals), 1};
         if (most < 2) return {};
         const Splits &splits = Splits::of(function);
         Choice found = wide(function, signals, 1, splits.selects[0]);
@@ -79,7 +83,8 @@ class Mapper {
         for (const Splits::First &split : likeliest(splits.firsts, first_key, breadth))
             keep_better(found, by_first(function, signals, split, most, narrower));
         auto last_key = [&](const Splits::Last &split) {
-            return latest(split.below, signals) + price * split.parts + (price + delays.lut) * count(split.below) / 2;
+            return latest(split.below, signals) + price * split.parts +
+                   (price + delays.lut) * count(split.below) / 2;
         };
         for (const Splits::Last &split : likeliest(splits.lasts, last_key, narrower))
             keep_better(found, by_last(function, signals, split.free, most, narrower));
@@ -92,11 +97,13 @@ class Mapper {
         for (const Split &each : all) ranked.push_back({key(each), ranked.size()});
         std::sort(ranked.begin(), ranked.end());
         std::vector<Split> found;
-        for (size_t i = 0; i < std::min(wanted, all.size()); i++) found.push_back(all[ranked[i].second]);
+        for (size_t i = 0; i < std::min(wanted, all.size()); i++)
+            found.push_back(all[ranked[i].second]);
         return found;
     }
 
-    Choice by_first(const Truth &function, Signals signals, Splits::First split, int most, int breadth) {
+    Choice by_first(const Truth &function, Signals signals, Splits::First split, int most,
+                    int breadth) {
         Cofactors all(function, split.bound);
         int place = lowest(split.bound ^ split.shared), table = 0, shared = 0;
         for (int bit = 1; bit < all.size; bit *= 2)
@@ -134,7 +141,8 @@ class Mapper {
         for (int row = 0; row < 16; row++) {
             const Truth &cofactor = all.by_levels[row % all.size];
             bool inverts = cofactor.at(0);
-            size_t part = std::find(parts.begin(), parts.end(), inverts ? ~cofactor : cofactor) - parts.begin();
+            size_t part = std::find(parts.begin(), parts.end(), inverts ? ~cofactor : cofactor) -
+                          parts.begin();
             table |= ((part < parts.size() && row / all.size >> part & 1) != inverts) << row;
         }
         return {add_lut(table, inputs, size), luts};
@@ -146,14 +154,19 @@ class Mapper {
         for (int set = selects; set; set &= set - 1) {
             auto half = [&](bool level) {
                 Truth part = function.with(lowest(set), level);
-                return levels == 1 ? best(part, signals, 1, 0) : wide(part, signals, 1, Splits::selects_of(part, 1));
+                return levels == 1 ? best(part, signals, 1, 0)
+                                   : wide(part, signals, 1, Splits::selects_of(part, 1));
             };
             Choice low = half(false), high = half(true);
             int select = signals[lowest(set)];
             float data = timing.later(gates[low.gate].ready, gates[high.gate].ready);
             float ready = timing.later(data + (levels == 1 ? delays.mux5 : delays.mux6),
                                        gates[select].ready + delays.hop + delays.select);
-            gates.push_back({levels == 1 ? Cell::MUX5 : Cell::MUX6, {select, low.gate, high.gate}, 3, Cell::MUX_TABLE, ready});
+            gates.push_back({levels == 1 ? Cell::MUX5 : Cell::MUX6,
+                             {select, low.gate, high.gate},
+                             3,
+                             Cell::MUX_TABLE,
+                             ready});
             keep_better(found, {int(gates.size()) - 1, 1 << levels});
         }
         return found;

@@ -50,7 +50,8 @@ struct Cell {
 // In ps, at the slowest speed grade.
 struct GateDelays {
     float lut = 236, mux5 = 165, mux6 = 241, select = 256, carry = 447;
-    float hop = 330, tile = 45, own_lane = 130, ranks[4] = {0, 190, 370, 370};
+    // A tile counts half, since the placer shortens what a change makes urgent.
+    float hop = 330, tile = 23, own_lane = 130, ranks[4] = {0, 190, 370, 370};
 
     void scale(float factor) {
         for (float *each : {&lut, &mux5, &mux6, &select, &carry, &hop, &tile, &own_lane})
@@ -74,9 +75,20 @@ class Netlist {
         delays.scale(next() / 1000.0f);
         nets.resize(next());
         for (int n = next(); n--;) {
-            Cell cell = {Cell::Kind(next()), int(cells.size()), bool(next()), bool(next()),
-                         bool(next()), next(), next(), next(), next(), {next(), next(), next()},
-                         word(), {next(), next(), next(), next(), 0, 0}, {}, {}};
+            Cell cell = {Cell::Kind(next()),
+                         int(cells.size()),
+                         bool(next()),
+                         bool(next()),
+                         bool(next()),
+                         next(),
+                         next(),
+                         next(),
+                         next(),
+                         {next(), next(), next()},
+                         word(),
+                         {next(), next(), next(), next(), 0, 0},
+                         {},
+                         {}};
             for (int i = next(); i--;) cell.pins.push_back({word(), next(), bool(next()), next()});
             for (int i = next(); i--;) cell.arcs.push_back({next(), next(), next()});
             add(cell);
@@ -103,7 +115,8 @@ class Netlist {
     // The cell that drives a net, if its logic may change.
     const Cell *soft_driver(int net) const {
         int cell = nets[net].driver;
-        return cell < 0 || cells[cell].is_frozen || cells[cell].kind == Cell::CARRY ? nullptr : &cells[cell];
+        return cell < 0 || cells[cell].is_frozen || cells[cell].kind == Cell::CARRY ? nullptr
+                                                                                    : &cells[cell];
     }
 
     // Removes a cell, and all that only it needed.
@@ -144,7 +157,8 @@ class Netlist {
             float through_mux = cell.kind == Cell::MUX5 ? delays.mux5 : delays.mux6;
             float ps = !cell.is_mux() ? delays.lut : pin ? through_mux : delays.select;
             cell.arcs.push_back({pin, Cell::OUTPUT, int(ps)});
-            if (cell.kind == Cell::CARRY) cell.arcs.push_back({pin, Cell::CARRY_OUTPUT, int(delays.carry)});
+            if (cell.kind == Cell::CARRY)
+                cell.arcs.push_back({pin, Cell::CARRY_OUTPUT, int(delays.carry)});
         }
     }
 

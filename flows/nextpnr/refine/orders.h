@@ -12,7 +12,8 @@ using Order = std::array<int, 4>;
 inline const std::vector<Order> &all_orders() {
     static std::vector<Order> orders;
     Order order = {0, 1, 2, 3};
-    if (orders.empty()) do orders.push_back(order);
+    if (orders.empty()) do
+            orders.push_back(order);
         while (std::next_permutation(order.begin(), order.end()));
     return orders;
 }

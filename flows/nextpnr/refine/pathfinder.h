@@ -2,7 +2,6 @@
 #pragma once
 #include "reach.h"
 #include "trees.h"
-#include "tune.h"
 
 class Pathfinder {
   public:
@@ -11,7 +10,6 @@ class Pathfinder {
         std::vector<Wires::Hop> hops;
     };
     std::vector<float> strife;  // by wire: how often it was fought over of late
-    long expanded = 0;
 
     Pathfinder(Wires &wires, Trees &trees, const Reach &reach)
         : wires(wires), trees(trees), reach(reach) {}
@@ -36,7 +34,13 @@ class Pathfinder {
 
   private:
     static constexpr float NOWHERE = 1e30f;
-    const float DETOUR_PS = tune("DETOUR", 300), STRIFE_PS = tune("STRIFE", 30), WIRE_PS = tune("WIRE", 60), HASTE = tune("HASTE", 1.15), CALM_HASTE = tune("CHASTE", 0.6);
+    // What a displaced arc is taken to lose, and what each fight over a wire adds to its price.
+    static constexpr float DETOUR_PS = 300, STRIFE_PS = 30;
+    // For a calm arc: the price of any wire, how much of the way along its tree is free, and how
+    // far from the best path it may stay.
+    static constexpr float WIRE_PS = 20, SHARING = 0.7, NEAR_ENOUGH_PS = 300;
+    // The way ahead is overestimated, which shortens the search.
+    static constexpr float HASTE = 1.15, CALM_HASTE = 0.2;
 
     struct Mark {
         unsigned reached = 0, leads_on = 0;  // in which search
@@ -70,7 +74,8 @@ class Pathfinder {
         float own = WIRE_PS * calmness;
         if (node.net < 0) return own + strife[wire] * STRIFE_PS * calmness;
         if (node.parent == NO_WIRE) return NOWHERE;
-        return own + node.load * per_weight * DETOUR_PS * (1 + strife[wire]) + strife[wire] * STRIFE_PS;
+        return own + node.load * per_weight * DETOUR_PS * (1 + strife[wire]) +
+               strife[wire] * STRIFE_PS;
     }
 
     bool is_own(int wire) const { return trees.nodes[wire].net == arc->net; }
@@ -118,10 +123,14 @@ class Pathfinder {
 
     float ahead(int wire) const {
         const Wires::Wire &own = wires.all[wire];
-        return own.span < 0 ? 0 : (HASTE + CALM_HASTE * calmness) * reach.from_span(own.span, goal.x - own.at.x, goal.y - own.at.y);
+        return own.span < 0 ? 0
+                            : (HASTE + CALM_HASTE * calmness) *
+                                  reach.from_span(own.span, goal.x - own.at.x, goal.y - own.at.y);
     }
 
-    float estimate(int wire) const { return wires.all[wire].span < 0 ? 0 : ahead(wire) + last_hops; }
+    float estimate(int wire) const {
+        return wires.all[wire].span < 0 ? 0 : ahead(wire) + last_hops;
+    }
 
     void arrive(int wire, float spent, int before, int hop, int branches) {
         Mark &mark = marks[wire];
@@ -144,15 +153,12 @@ class Pathfinder {
         arrive(wire, spent, NO_WIRE, 0, node.branches);
         if (is_span || before_spans) queue.push_back({spent + estimate(wire), spent, wire});
     }
-    const float NEAR_ENOUGH_PS = tune("NEAR", 200);
-    const float SHARING = tune("SHARING", 0.7);
 
     void from_queue() {
         for (int patience = 200000; !queue.empty() && patience--;) {
             Open top = pop();
             if (top.estimate + NEAR_ENOUGH_PS * calmness >= best) return;
             if (top.spent > marks[top.wire].spent) continue;
-            expanded++;
             Wires::Hops hops = wires.onward(top.wire);
             make_room();
             int branches = 1 + (is_own(top.wire) ? trees.nodes[top.wire].branches : 0);

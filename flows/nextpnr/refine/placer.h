@@ -3,7 +3,6 @@
 #include "../anneal/cost.h"
 #include "../anneal/timing.h"
 #include "blocks.h"
-#include "tune.h"
 
 class Placer {
   public:
@@ -15,13 +14,15 @@ class Placer {
             int cell = design.ends[link].to, orders = orders_of(design.netlist.cells[cell]);
             if (!orders || design.ends[link].pin >= Cell::INPUTS) continue;
             if (luts.empty() || luts.back().cell != cell) luts.push_back({cell, orders, {}});
-            luts.back().inputs.push_back({int(link), design.ends[link].pin, design.output_of(link)});
+            luts.back().inputs.push_back(
+                {int(link), design.ends[link].pin, design.output_of(link)});
         }
         for (size_t group = 0; group < design.groups.size(); group++)
             for (int cell : design.groups[group].cells) group_of[cell] = group;
     }
 
-    // Cools from one heat to the other, in ps for all groups together, and keeps the best placement.
+    // Cools from one heat to the other, in ps for all groups together, and keeps the best
+    // placement.
     void run(int rounds, double first_heat, double last_heat) {
         int groups = design.groups.size();
         double shortest = 0, heat = first_heat, cooling = 1;
@@ -36,7 +37,7 @@ class Placer {
             if (round % 4 == 0) choose_inputs(), choose_urgent();
             for (int moves = groups * MOVES_PER_GROUP; moves--;) move_logic(heat / groups);
             for (int moves = is_late ? 0 : blocks.count(); moves--;)
-                if (blocks.plan(random)) settle(blocks, BLOCK_HEAT * heat / groups);
+                if (blocks.plan(random)) settle(blocks, heat / groups);
             double period = timing.analyse(SOFTNESS);
             cost.reweigh(timing.share, LEARNING_RATE);
             if (is_late && (!shortest || period < shortest))
@@ -45,17 +46,17 @@ class Placer {
         design.places = best_places, design.orders = best_orders;
         design.settle();
         for (const Lut &lut : luts) apply_order(lut);
-        printf("estimated period: %.0f ps after at %.2f\n", shortest, clock() / 1e6);
+        printf("estimated period: %.0f ps\n", shortest);
     }
 
     // By link: its share of the late paths, over the last rounds.
     const std::vector<double> &urgency() const { return cost.urgencies(); }
 
   private:
-    const int MOVES_PER_GROUP = tune("MOVES", 3);
-    const double SOFTNESS = tune("SOFT", 0.02), LEARNING_RATE = tune("RATE", 0.06);
-    const double SHARE_OF_JUMPS = tune("JUMPS", 0.3), SHARE_OF_URGENT = tune("URGENT", 0.3);
-    const double BASE_WEIGHT = tune("BASE", 1), CROWDING_PS = tune("CROWD", 80), BLOCK_HEAT = tune("BHEAT", 1);
+    static constexpr int MOVES_PER_GROUP = 3;
+    static constexpr double SOFTNESS = 0.02, LEARNING_RATE = 0.06;
+    static constexpr double SHARE_OF_JUMPS = 0.3, SHARE_OF_URGENT = 0.3;
+    static constexpr double BASE_WEIGHT = 1, CROWDING_PS = 300;
 
     struct LutInput {
         int link, pin, output;

@@ -130,7 +130,8 @@ class Reach {
 
     void from_pin(const Chip &chip, Wires &wires, int x, int y, Output output, int lane) {
         Located site = chip.site(x, y, logic_site(lane, output == OUT_Q));
-        std::vector<int> best = spread(wires, {wires.id(chip.pin(site, wire_name(output, lane)))}, false);
+        std::vector<int> best =
+            spread(wires, {wires.id(chip.pin(site, wire_name(output, lane)))}, false);
         for (int tile = 0; tile < SIDE * SIDE; tile++) {
             std::pair at(x + tile % SIDE - RADIUS, y + tile / SIDE - RADIUS);
             if (!inputs.count(at)) inputs[at] = inputs_of(chip, wires, at.first, at.second);
@@ -162,7 +163,8 @@ class Reach {
         for (int output = 0; output < OUTPUTS; output++)
             for (int input = 0; input < INPUTS; input++) {
                 if (output != OUT_BLOCK && input != IN_BLOCK) continue;
-                int like = table(output == OUT_BLOCK ? OUT_Q : output, input == IN_BLOCK ? IN_C : input);
+                int like =
+                    table(output == OUT_BLOCK ? OUT_Q : output, input == IN_BLOCK ? IN_C : input);
                 for (int tile = 0; tile < SIDE * SIDE; tile++) {
                     int sum = 0;
                     for (int pair = 0; pair < PAIRS; pair++) sum += ps[like + tile * PAIRS + pair];

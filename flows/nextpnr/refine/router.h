@@ -28,7 +28,8 @@ class Router {
             int &arc = trees.nodes[sink].ends;
             if (arc < 0) {
                 arc = trees.arcs.size();
-                trees.arcs.push_back({ends.net, source, sink, swaps(design.netlist.cells[ends.to])});
+                trees.arcs.push_back(
+                    {ends.net, source, sink, swaps(design.netlist.cells[ends.to])});
             }
             arc_of[link] = arc;
         }
@@ -46,11 +47,10 @@ class Router {
             for (size_t link = 0; link < arc_of.size(); link++)
                 if (arc_of[link] >= 0 && trees.arcs[arc_of[link]].is_routed)
                     delays.ps[link] = trees.delay(trees.arcs[arc_of[link]]);
-            double period = timing.analyse(SOFTNESS + (LAST_SOFTNESS - SOFTNESS) * round / ROUNDS);
-            if (getenv("V") && 1) printf("route %d %.0f %d routes %ld exp %ld\n", round, period, is_complete, routes, finder.expanded);
-            if (!round || (is_complete && (!shortest || period < shortest))) keep();
-            if (is_complete && (!shortest || period < shortest)) shortest = period;
-            if (!is_complete && !shortest) break;
+            double period =
+                timing.analyse(FIRST_SOFTNESS + (LAST_SOFTNESS - FIRST_SOFTNESS) * round / ROUNDS);
+            if (!round || (is_complete && period < shortest)) shortest = period, keep();
+            if (!is_complete) break;
             reweigh(LEARNING_RATE);
             for (float &each : finder.strife) each *= FORGETTING;
         }
@@ -58,10 +58,13 @@ class Router {
     }
 
   private:
-    const int ROUNDS = tune("RROUNDS", 40);
-    const double SOFTNESS = tune("RSOFT", 0.015), LAST_SOFTNESS = tune("RSOFT2", 0.005), LEARNING_RATE = tune("RRATE", 0.1), CALM_WEIGHT = tune("CALM", 0.3);
-    const float FORGETTING = tune("FORGET", 0.7), STIR = tune("STIR", 1.3);
-    long routes = 0;
+    static constexpr int ROUNDS = 24;
+    static constexpr double FIRST_SOFTNESS = 0.015, LAST_SOFTNESS = 0.005, LEARNING_RATE = 0.1;
+    // Of all arcs together that are on no late path, where one on every late path weighs 1.
+    static constexpr double CALM_WEIGHT = 0.3;
+    static constexpr float FORGETTING = 0.7, GROWTH = 1.3;
+    // An urgent arc is routed again after so many rounds, and a calm one after so many.
+    static constexpr int URGENT_TURN = 6, CALM_TURN = 48;
 
     struct Delays {
         const std::vector<Link> &links;
@@ -81,7 +84,9 @@ class Router {
     float calm;
 
     // nextpnr exchanges a carry cell's inputs only within pairs, and a RAM's not at all.
-    static int swaps(const Cell &cell) { return cell.kind == Cell::LUT ? 3 : cell.kind == Cell::CARRY; }
+    static int swaps(const Cell &cell) {
+        return cell.kind == Cell::LUT ? 3 : cell.kind == Cell::CARRY;
+    }
 
     void reweigh(double rate) {
         for (double &each : urgency) each *= 1 - rate;
@@ -95,30 +100,27 @@ class Router {
         }
     }
 
-    // Routes again each arc that has grown heavier, and those that it displaces.
+    // Routes again each arc that has grown heavier, and those that it displaces. Returns whether
+    // that came to an end.
     bool reroute(int round) {
         std::deque<int> queue;
         routed_at.resize(trees.arcs.size());
         for (size_t i = 0; i < trees.arcs.size(); i++) {
             const Trees::Arc &arc = trees.arcs[i];
             routed_at[i] = std::min(routed_at[i], arc.weight);
-            bool has_turn = (i + round) % (arc.weight > 4 * calm ? TURN : 8 * TURN) == 0;
-            if (!arc.is_routed || has_turn || arc.weight > STIR * routed_at[i]) queue.push_back(i);
+            bool has_turn = (i + round) % (arc.weight > 4 * calm ? URGENT_TURN : CALM_TURN) == 0;
+            if (!arc.is_routed || has_turn || arc.weight > GROWTH * routed_at[i])
+                queue.push_back(i);
         }
         std::stable_sort(queue.begin(), queue.end(),
                          [&](int a, int b) { return trees.arcs[a].weight > trees.arcs[b].weight; });
-        bool is_complete = true;
         for (size_t patience = 40 * trees.arcs.size(); !queue.empty(); queue.pop_front()) {
             if (!patience--) return false;
             Trees::Arc &arc = trees.arcs[queue.front()];
             routed_at[queue.front()] = arc.weight;
             if (arc.is_routed) trees.rip_up(arc);
             const Pathfinder::Path &path = finder.find(arc, calm);
-            routes++;
-            if (path.start == NO_WIRE) {
-                if (getenv("V")) printf("no path\n");
-                continue;
-            }
+            if (path.start == NO_WIRE) continue;
             int wire = path.start;
             for (const Wires::Hop &hop : path.hops) {
                 if (trees.nodes[hop.wire].net >= 0) finder.strife[hop.wire]++;
@@ -129,9 +131,8 @@ class Router {
             arc.is_routed = true;
             trees.add_load(arc, arc.weight);
         }
-        return is_complete;
+        return true;
     }
-    const int TURN = tune("TURN", 6);
 
     void keep() {
         best.clear();

@@ -52,8 +52,7 @@ struct Splits {
     int selects[2] = {};  // the variables that can choose between two LUTs, and two pairs of them
 
     static const Splits &of(const Truth &function) {
-        static std::unordered_map<Truth, Splits, Truth::Hash> known;
-        auto [found, is_new] = known.try_emplace(function);
+        auto [found, is_new] = known().try_emplace(function);
         if (!is_new) return found->second;
         found->second.scan(Cofactors(function), function.support());
         for (int levels : {1, 2}) found->second.selects[levels - 1] = selects_of(function, levels);
@@ -64,14 +63,26 @@ struct Splits {
     static int selects_of(const Truth &function, int levels) {
         int support = function.support(), found = 0;
         if (count(support) <= 4) return support ? support : 1;
-        auto fits = [&](const Truth &half) { return levels == 1 ? count(half.support()) <= 4 : selects_of(half, 1); };
+        auto fits = [&](const Truth &half) {
+            return levels == 1 ? count(half.support()) <= 4 : selects_of(half, 1);
+        };
         for (int set = support; set; set &= set - 1)
             if (fits(function.with(lowest(set), false)) && fits(function.with(lowest(set), true)))
                 found |= set & -set;
         return found;
     }
 
+    // No result of `of` may be in use.
+    static void forget_if_many() {
+        if (known().size() > 100000) known().clear();
+    }
+
   private:
+    static std::unordered_map<Truth, Splits, Truth::Hash> &known() {
+        static std::unordered_map<Truth, Splits, Truth::Hash> all;
+        return all;
+    }
+
     void scan(const Cofactors &fewer, int left) {
         Cofactors more({});
         for (; left; left &= left - 1) {
@@ -101,7 +112,8 @@ struct Splits {
             if (count(shared) + 2 > count(all.set) || different > 2 << count(shared)) continue;
             int seen[16] = {};
             bool fits = true;
-            for (int i = 0; i < all.size && fits; i++) fits = count(seen[i & shared] |= 1 << kinds[i]) <= 2;
+            for (int i = 0; i < all.size && fits; i++)
+                fits = count(seen[i & shared] |= 1 << kinds[i]) <= 2;
             if (fits) firsts.push_back({all.set, Truth::spread(shared, all.set)});
             if (fits && !shared) return;
         }

@@ -56,7 +56,9 @@ def _read(file: Path) -> Blob:
     return Blob.of(file.read_bytes())
 
 
-def refined(placement: StepResult, synthesized: Blob, chip: Chip, job: Job) -> Plan[dict[str, Blob]]:
+def refined(
+    placement: StepResult, synthesized: Blob, chip: Chip, job: Job
+) -> Plan[dict[str, Blob]]:
     """Return netlist.json, placed and routed, and the files of `RESHAPED` if the job changes it."""
     placed = {name: placement.output(name) for name in PLACED}
     design = {"design.json": synthesized}

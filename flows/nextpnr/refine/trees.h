@@ -27,7 +27,8 @@ class Trees {
 
     int delay(const Arc &arc) const {
         int ps = 0;
-        for (int wire = arc.sink; wire != arc.source; wire = nodes[wire].parent) ps += ps_into(wire);
+        for (int wire = arc.sink; wire != arc.source; wire = nodes[wire].parent)
+            ps += ps_into(wire);
         return ps;
     }
 

@@ -24,7 +24,8 @@ struct Truth {
     // What a LUT with this table makes of its inputs.
     static Truth lut(int table, const Truth *inputs, int count) {
         if (!count--) return table & 1 ? ~Truth() : Truth();
-        return choice(inputs[count], lut(table, inputs, count), lut(table >> (1 << count), inputs, count));
+        return choice(inputs[count], lut(table, inputs, count),
+                      lut(table >> (1 << count), inputs, count));
     }
 
     Truth operator~() const {
@@ -92,8 +93,9 @@ struct Truth {
     };
 
   private:
-    static constexpr uint64_t ONES[6] = {0xaaaaaaaaaaaaaaaa, 0xcccccccccccccccc, 0xf0f0f0f0f0f0f0f0,
-                                         0xff00ff00ff00ff00, 0xffff0000ffff0000, 0xffffffff00000000};
+    static constexpr uint64_t ONES[6] = {0xaaaaaaaaaaaaaaaa, 0xcccccccccccccccc,
+                                         0xf0f0f0f0f0f0f0f0, 0xff00ff00ff00ff00,
+                                         0xffff0000ffff0000, 0xffffffff00000000};
 };
 
 inline int count(int set) {

@@ -48,7 +48,8 @@ class Wires {
     // The clock network is nextpnr's.
     Hops back(int wire) {
         if (all[wire].back.first >= 0) return all[wire].back;
-        Hops found = list(wire, true, [&](Located far) { return strncmp(chip.name(far), "G_", 2); });
+        Hops found =
+            list(wire, true, [&](Located far) { return strncmp(chip.name(far), "G_", 2); });
         return all[wire].back = found;
     }
 
