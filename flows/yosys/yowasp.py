@@ -7,18 +7,7 @@ from pathlib import Path
 
 from xbench.api import Installation, ToolSettings, WarmUp, find_program
 
-# Yosys's XAIGER writer recurses along a path, and that of a 32-bit divider exhausts wasmtime's
-# usual stack. The wheels have no setting for it, and wasmtime's Python API allows 2 MiB at most.
-_START = """\
-import sys, threading, wasmtime, {package}
-class Config(wasmtime.Config):
-    def __init__(self):
-        super().__init__()
-        self.max_wasm_stack = 2 << 20
-wasmtime.Config = Config
-threading.stack_size(16 << 20)
-sys.exit({package}.run_{entry}(sys.argv[1:]))
-"""
+_LAUNCHER = str(Path(__file__).with_name("launcher.py"))
 
 
 def find_wheel_or_native(
@@ -34,14 +23,12 @@ def find_wheel_or_native(
 
     from platformdirs import user_cache_dir
 
-    entry = program.replace("-", "_")
     package = f"yowasp_{wheel or program}".replace("-", "_")
     spec = find_spec(package)
     if spec is None or spec.origin is None:
         return None
     cache = {**os.environ, **settings.env}.get("YOWASP_CACHE_DIR")
     cache_folder = Path(cache or user_cache_dir("YoWASP", appauthor=False)).absolute()
-    start = _START.format(package=package, entry=entry)
     warm_up = WarmUp(
         folder=cache_folder / package,
         witness=f"{program}.wasm/*",
@@ -49,8 +36,8 @@ def find_wheel_or_native(
         message=f"compiling {program} for this machine (once; {first_call})",
     )
     return Installation(
-        # -P keeps the step's folder, which holds users' files, off the import path.
-        argv=(sys.executable, "-P", "-c", start),
+        # -P keeps the launcher's neighbours off the import path.
+        argv=(sys.executable, "-P", _LAUNCHER, package, program, str(warm_up.folder)),
         # The two builds give different netlists, so their versions must differ too.
         version=f"{metadata.version(package)}+yowasp",
         # Steps run in other folders, where a relative name would lead elsewhere.
