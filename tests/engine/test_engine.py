@@ -194,6 +194,20 @@ def test_a_tool_is_warmed_up_once_and_again_when_its_cache_is_cut_short(tmp_path
     assert lines_of(calls) == ["warm", "warm"]
 
 
+def test_a_later_step_does_not_take_the_slot_of_one_that_warms_its_tool_up(tmp_path, calls):
+    warm_up = api.WarmUp(folder=tmp_path, witness="none", args=("-c", "sleep 0.1"), message="")
+    cold = shell(warm_up=warm_up).model_copy(update={"name": "cold"})
+
+    def both():
+        for tool in (cold, shell()):
+            yield from api.installed(tool)
+        steps = step(f"echo first >> {calls}", tool=cold), step(f"echo later >> {calls}")
+        yield from api.together(*map(api.run, steps))
+
+    drive(both(), jobs=1)
+    assert lines_of(calls) == ["first", "later"]
+
+
 def test_a_version_is_read_from_the_tool_each_time_a_script_could_hide_a_change(tmp_path):
     (tmp_path / "version").write_text("1.2")
     program = tmp_path / "wrapper"

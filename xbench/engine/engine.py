@@ -148,11 +148,12 @@ class Engine:
     ) -> tuple[Completed, bool]:
         if cached := self.cache.load_step(key):
             return cached, True
-        await self._preparations.join(
-            step.tool.name,
-            lambda: self.executor.prepare(step.tool, call.settings, self.listener.announce),
-        )
         async with self._slot_for(call, trace.rank):
+            # In the slot, or a later job's long step would take it during the warm-up.
+            await self._preparations.join(
+                step.tool.name,
+                lambda: self.executor.prepare(step.tool, call.settings, self.listener.announce),
+            )
             # Another process may have made it while this one waited.
             if cached := self.cache.load_step(key):
                 return cached, True

@@ -16,7 +16,7 @@ from .tool_runner import ToolRunner
 T = TypeVar("T")
 
 _SPARE_THREADS = 16
-"""Threads for finding and warming up tools, which takes no slot."""
+"""Threads for finding tools, which takes no slot."""
 
 
 def usable_cores() -> int:
