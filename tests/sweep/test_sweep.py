@@ -94,6 +94,15 @@ def test_the_goal_picks_the_winner_that_report_shows(study, goal, strategy, luts
     assert (float(shown["fmax_mhz"]), shown["luts"]) == (found["best"]["fmax_mhz"], luts)
 
 
+def test_the_summary_names_the_best_trial_near_the_stock_area(study):
+    (found,) = study.sweep("--trials", 8)
+    near, stock = found["near_stock_area"], found["start"]
+    small = [each for each in found["trials"] if each["luts"] <= 1.05 * stock["luts"]]
+    assert near["fmax_mhz"] == max(each["fmax_mhz"] for each in small) < found["best"]["fmax_mhz"]
+    assert f"area +5%      {near['fmax_mhz']:.2f} MHz, 1,000 LUTs (strategy" in as_text(found)
+    assert "at most 5% more area" in as_text(found | {"near_stock_area": found["best"]})
+
+
 def test_the_summary_lists_trials_that_tie_on_the_front_once(study):
     (found,) = study.sweep("--trials", 8)
     front = found["pareto"]

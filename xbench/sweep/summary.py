@@ -1,5 +1,6 @@
 """What `xbench sweep` prints: each sweep's winner, how to repeat it, and the Pareto front."""
 
+import math
 import shlex
 import textwrap
 from collections.abc import Sequence
@@ -9,23 +10,24 @@ import tomlkit
 
 from ..interfaces.declarations import headline_metrics, metric_name, value_of
 from ..jobs.batch import headline
-from ..metrics.spread import seed_spread, trial_front
+from ..metrics.spread import area_and_fmax, routed_trials, seed_spread, trial_front
 from ..metrics.study import Study
 from ..model.clock import tightest
 from ..model.job import STOCK, Trial
 from ..model.metrics import FMAX, MARGIN, MET
 from ..model.outcome import EQUIVALENCE
-from ..model.record import SIMULATION, Record
+from ..model.record import SIMULATION, Goal, Record
 from ..model.units import format_duration
 from ..model.wording import counted, number
 from ..store.files import Store
-from ..store.results import Results
+from ..store.results import Results, best_of
 from .driver import awaits_check
 from .netlist_check import is_checked, is_doubted
 from .target_sweep import TargetSweep
 
 Data = dict[str, Any]
 _HEADING_WIDTH = 16
+_NEAR_PERCENT = 5
 
 
 def as_data(sweep: TargetSweep, store: Store, rerun: Sequence[str]) -> Data:
@@ -81,11 +83,28 @@ def _winner_data(sweep: TargetSweep, results: Results, rerun: Sequence[str]) -> 
         "start": _trial_data(start) if start and not start.fault else None,
         "highest_met": _trial_data(max(met, key=lambda r: r.value(MET) or 0)) if met else None,
         "spread": spread and {"seeds": spread.count, "least": spread.least, "most": spread.most},
+        "near_stock_area": _near_stock_area(results, limit),
         "pareto": list(map(_trial_data, trial_front(results))),
         "netlist": _netlist_verdict(sweep, best),
         "rerun": shlex.join([*rerun, *place, *settings]),
         "pin": tomlkit.dumps({"targets": {best.target: pinned}}).strip(),
     }
+
+
+def _near_stock_area(results: Results, limit: int | None) -> Data | None:
+    """Return the fastest trial with at most 5% more area than stock settings, if those ran."""
+    routed = routed_trials(results)
+    stock = next((each for each in routed if _is_stock(_trial_data(each))), None)
+    if stock is None:
+        return None
+    stock_area, _ = area_and_fmax(stock)
+    most = min(stock_area * (100 + _NEAR_PERCENT) / 100, limit or math.inf)
+    small = [each for each in routed if area_and_fmax(each)[0] <= most]
+    return _trial_data(best_of(small, Goal())) | {"stock_area": stock_area} if small else None
+
+
+def _is_stock(trial: Data) -> bool:
+    return (trial["strategy"], trial["frequency"]) == (STOCK, None)
 
 
 def _trial_data(record: Record) -> Data:
@@ -156,9 +175,10 @@ def _winner_rows(data: Data) -> dict[str, str]:
         rows["highest met"] = f"{met['met_mhz']:.2f} MHz ({_settings(met)})"
     if start and start["fmax_mhz"]:
         gain = best["fmax_mhz"] / start["fmax_mhz"] - 1
-        is_stock = (start["strategy"], start["frequency"]) == (STOCK, None)
-        heading = "stock" if is_stock else "first trial"
+        heading = "stock" if _is_stock(start) else "first trial"
         rows[heading] = f"{_figures(start, unit)}; the best is {gain:+.1%}"
+    if near := data["near_stock_area"]:
+        rows[f"area +{_NEAR_PERCENT}%"] = _near_text(near, best, start, unit)
     if spread:
         rows["over seeds"] = (
             f"{spread['least']:.2f} to {spread['most']:.2f} MHz "
@@ -173,6 +193,15 @@ def _winner_rows(data: Data) -> dict[str, str]:
     if len(front) > 1:
         rows["Pareto front"] = "\n".join(f"{point} ({how})" for point, how in front.items())
     return rows | {"netlist": data["netlist"], "rerun": data["rerun"], "pin": data["pin"]}
+
+
+def _near_text(near: Data, best: Data, start: Data | None, unit: str) -> str:
+    if _settings(near) == _settings(best):
+        return f"the best has at most {_NEAR_PERCENT}% more area than stock"
+    text = f"{_figures(near, unit)} ({_settings(near)})"
+    if start and start["fmax_mhz"] and _is_stock(start):
+        text += f"; {near['fmax_mhz'] / start['fmax_mhz'] - 1:+.1%} over stock"
+    return text
 
 
 def _figures(trial: Data, unit: str) -> str:
