@@ -162,6 +162,16 @@ def test_a_terminal_gets_live_progress_and_a_pipe_plain_lines(xbench, tmp_path):
     assert plain.startswith("counter-0 shell: measure") and "\x1b" not in plain
 
 
+def test_a_row_shows_as_soon_as_its_variant_is_done(xbench, tmp_path):
+    write_shell_study(tmp_path, "", "")
+    run = xbench("run", "--jobs", 1, env=shell_env(tmp_path))
+    title, *_, first, second = run.stdout.splitlines()
+    early, _, _ = run.stderr.partition("counter-1 shell: 1")
+    assert title in early and f"{first}\n1 of 2 variants done" in early
+    assert second not in run.stderr
+    assert title not in xbench("run", env=shell_env(tmp_path)).stderr
+
+
 def test_run_names_the_targets_that_still_show_earlier_sources(xbench, tmp_path):
     write_study(tmp_path, targets={"other": {"base": "shell"}})
     env = shell_env(tmp_path)

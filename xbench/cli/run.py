@@ -5,6 +5,7 @@ import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
 from . import options
@@ -52,6 +53,7 @@ def run(args: Namespace) -> int:
     from ..report.summary import summarize
     from . import session
     from .messages import note
+    from .rows import run_showing_rows
 
     config, store = load_config(), options.open_store(args)
     given = {"strategy": args.strategy, "seed": args.seed, "frequency": args.frequency}
@@ -73,7 +75,7 @@ def run(args: Namespace) -> int:
                 note(f"note: {variant.name}: It has no [harness], so there is nothing to simulate.")
     with session.recording(args, config, store, loaded):
         if batch.size:
-            session.with_engine(args, config, batch.run)
+            session.with_engine(args, config, partial(run_showing_rows, batch, store))
     if batch.size:
         session.tell_notes(batch.records)
         print(summarize(batch.results, args.json).rstrip("\n"), flush=True)

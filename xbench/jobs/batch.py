@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Callable, Coroutine, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import count, groupby
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from ..engine.engine import Engine
 from ..engine.scheduling import all_of
@@ -12,12 +12,12 @@ from ..engine.trace import Trace
 from ..inputs.targets import with_trial
 from ..model.job import FlowJob
 from ..model.metrics import FMAX
-from ..model.record import Pointer, Record
+from ..model.record import SIMULATION, Pointer, Record
 from ..model.variant import Variant
 from ..store.files import Store
 from ..store.results import Results
 from .currency import with_outdated_marked
-from .runner import Runner
+from .runner import Runner, label_of
 from .storing import results_with
 
 
@@ -27,27 +27,34 @@ class Display(Protocol):
     def announce(self, message: str) -> None: ...
 
 
+class Place(NamedTuple):
+    """What a job's record is the result for."""
+
+    variant: str
+    target: str
+    corner: str = ""
+
+    @property
+    def label(self) -> str:
+        return label_of(*self)
+
+
+Job = Callable[[Runner], Coroutine[None, None, Record]]
+
+
 class Batch:
     def __init__(
         self, variants: Sequence[Variant], store: Store, only: str | None = None, seeds: int = 1
     ) -> None:
         self._store = store
         self._order = {variant.name: index for index, variant in enumerate(variants)}
-        self._jobs: list[Callable[[Runner], Coroutine[None, None, Record]]] = []
-        for variant in variants:
-            if variant.harness and only != "impl":
-                self._jobs.append(partial(Runner.simulate, variant=variant))
-            if only != "impl":
-                self._jobs += [
-                    partial(Runner.execute, variant=variant, job=j) for j in variant.runs
-                ]
-            if only != "sim":
-                self._jobs += [
-                    partial(Runner.implement, variant=variant, job=job)
-                    for build in variant.builds
-                    for job in _over_seeds(build, seeds)
-                ]
-        self._finished: dict[tuple[str, str, str], tuple[Pointer, list[Record]]] = {}
+        self._jobs = [job for variant in variants for job in _jobs_of(variant, only, seeds)]
+        self._finished: dict[Place, tuple[Pointer, list[Record]]] = {}
+
+    @property
+    def places(self) -> list[Place]:
+        """The place of each job."""
+        return [place for place, _ in self._jobs]
 
     @property
     def size(self) -> int:
@@ -57,19 +64,30 @@ class Batch:
     def records(self) -> list[Record]:
         return [record for _, records in self._in_order() for record in records]
 
-    async def run(self, engine: Engine, display: Display) -> None:
+    async def run(
+        self, engine: Engine, display: Display, on_ended: Callable[[Place], None] = lambda _: None
+    ) -> None:
         done = count(1)
 
         def finished(record: Record, pointer: Pointer, trace: Trace) -> None:
-            place = (record.variant, record.target, record.corner)
+            place = Place(record.variant, record.target, record.corner)
             _, records = self._finished.get(place, (pointer, []))
             self._finished[place] = (pointer, [*records, record])
             display.status = f"{min(next(done), self.size)} of {self.size} jobs done"
             reused = " (cached)" if trace.evidence and not trace.ran else ""
             display.announce(f"{trace.label}: {headline(record)}{reused}")
 
+        async def perform(place: Place, job: Job) -> None:
+            await job(runner)
+            on_ended(place)
+
         runner = Runner(engine, self._store, finished)
-        await all_of(job(runner) for job in self._jobs)
+        await all_of(perform(*each) for each in self._jobs)
+
+    def results_of(self, variant: str) -> list[Results]:
+        """Return what has finished of one variant, with the trials of earlier runs."""
+        places = sorted(place for place in self._finished if place.variant == variant)
+        return [results_with(self._store, *self._finished[place]) for place in places]
 
     @cached_property
     def results(self) -> list[Results]:
@@ -82,7 +100,7 @@ class Batch:
             best = results.best
             if _key_figures(best) not in map(_key_figures, records):
                 own = Results.of(results.pointer, records).best
-                place = " ".join(filter(None, (best.variant, best.target, best.corner)))
+                place = label_of(best.variant, best.target, best.corner)
                 yield (
                     f"{place}: This run gave {headline(own)}. "
                     f"The tables show the best stored trial: {headline(best)}."
@@ -133,6 +151,19 @@ def headline(record: Record) -> str:
 
 def _key_figures(record: Record) -> tuple[object, ...]:
     return record.trial, record.status, record.value(record.area_metric), record.value(FMAX)
+
+
+def _jobs_of(variant: Variant, only: str | None, seeds: int) -> Iterator[tuple[Place, Job]]:
+    if only != "impl":
+        if variant.harness:
+            yield Place(variant.name, SIMULATION), partial(Runner.simulate, variant=variant)
+        for job in variant.runs:
+            place = Place(variant.name, job.target.name)
+            yield place, partial(Runner.execute, variant=variant, job=job)
+    for build in variant.builds if only != "sim" else ():
+        place = Place(variant.name, build.target.name, build.target.corner)
+        for job in _over_seeds(build, seeds):
+            yield place, partial(Runner.implement, variant=variant, job=job)
 
 
 def _over_seeds(job: FlowJob, number: int) -> list[FlowJob]:

@@ -54,7 +54,7 @@ class Runner:
 
     async def implement(self, variant: Variant, job: FlowJob, trace: Trace | None = None) -> Record:
         flow: Flow = load_plugin("flows", job.target.flow)
-        trace = trace or trace_for(variant, f"{job.target.name} {job.target.corner}".strip())
+        trace = trace or trace_for(variant, job.target.name, job.target.corner)
         versions: dict[str, str] = {}
         try:
             versions = await self.versions(job)
@@ -248,8 +248,12 @@ def placed(error: Exception, job: FlowJob | HarnessJob) -> Exception:
     return InputError(f"{place}: {error}") if place else error
 
 
-def trace_for(variant: Variant, what: str) -> Trace:
-    return Trace(f"{variant.name} {what}", origins=variant.design.origins)
+def label_of(*words: str) -> str:
+    return " ".join(filter(None, words))
+
+
+def trace_for(variant: Variant, *what: str) -> Trace:
+    return Trace(label_of(variant.name, *what), origins=variant.design.origins)
 
 
 def _own_series(variant: Variant, trace: Trace, fields: dict[str, Any], *more: object) -> str:

@@ -45,6 +45,12 @@ def summarize(results: Sequence[Results], as_json: bool) -> str:
     )
 
 
+def tables_text(results: Sequence[Results]) -> str:
+    """Return the summary's tables without its footnotes."""
+    view = View.of(results)
+    return "\n\n".join(_written(table, view.study) for table in summary_of(view))
+
+
 def summary_of(view: View) -> list[Table]:
     study = view.study
     built = {build.circuit for build in study.builds}
