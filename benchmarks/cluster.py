@@ -1,7 +1,8 @@
 """xbench on a real Dask scheduler, with worker processes in separate folders.
 
 python benchmarks/cluster.py survival   a sweep that loses a worker, against the local one
-python benchmarks/cluster.py scaling    two workers against one, on the real tools
+python benchmarks/cluster.py scaling    two workers against one, on the real tools; numbers of
+                                        seeds may follow
 python benchmarks/cluster.py slots      a simulation: 64 slots, 10,000 steps that sleep for 2 s
 """
 
@@ -27,6 +28,7 @@ from support.clusters import Cluster  # noqa: E402
 from support.studies import wait_until, write_study  # noqa: E402
 
 TRIALS = 12
+SEEDS = (4, 12)
 SLOTS, STEPS, SLEEP_S = 64, 10_000, 2
 
 
@@ -70,19 +72,37 @@ def survival(folder: Path) -> None:
 
 def scaling(folder: Path) -> None:
     """A short run also shows the client's start-up, and a last step that runs alone."""
-    for seeds in (4, 12):
+    for seeds in map(int, sys.argv[2:] or SEEDS):
         one, two = (seconds_with(count, seeds, folder / f"{seeds}-{count}") for count in (1, 2))
-        print(f"{seeds} seeds: one worker {one:.1f} s, two {two:.1f} s: {one / two:.2f} times")
+        print(f"{seeds} seeds: {one / two:.2f} times the trials per hour (target: 1.8)")
 
 
 def seconds_with(workers: int, seeds: int, folder: Path) -> float:
+    """Also print where the machine's time went."""
     run = ("run", ROOT / "designs" / "fir", "--seeds", seeds)
     with closing(Cluster(folder / "cluster")) as cluster:
         for worker in range(workers):
             cluster.add_worker(str(worker))
-        started = time.perf_counter()
+        started, before = time.perf_counter(), cpu_seconds(cluster)
         finish(start(folder, "results", *run, "--cluster", cluster.address))
-        return time.perf_counter() - started
+        seconds = time.perf_counter() - started
+        used = {name: now - before[name] for name, now in cpu_seconds(cluster).items()}
+    used["other programs"] = used.pop("busy") - sum(used[n] for n in ("tools", "client", "Dask"))
+    shares = ", ".join(f"{name} {cpu_s:.1f}" for name, cpu_s in used.items())
+    print(f"{workers} worker(s): {seconds:.1f} s, load {os.getloadavg()[0]:.1f}; CPU-s: {shares}")
+    return seconds
+
+
+def cpu_seconds(cluster: Cluster) -> dict[str, float]:
+    times = [psutil.Process(process.pid).cpu_times() for process in cluster.processes]
+    machine = psutil.cpu_times()
+    return {
+        "tools": sum(each.children_user + each.children_system for each in times),
+        "client": sum(os.times()[2:4]),
+        "Dask": sum(each.user + each.system for each in times),
+        "idle": machine.idle,
+        "busy": machine.user + machine.nice + machine.system,
+    }
 
 
 def slots(folder: Path) -> None:
@@ -117,7 +137,7 @@ async def sleep_on(address: str, cache: api.Cache) -> tuple[float, list[int]]:
 
 if __name__ == "__main__":
     parts = {part.__name__: part for part in (survival, scaling, slots)}
-    if len(sys.argv) != 2 or sys.argv[1] not in parts:
+    if len(sys.argv) < 2 or sys.argv[1] not in parts:
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as scratch:
         parts[sys.argv[1]](Path(scratch))
