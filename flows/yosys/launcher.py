@@ -4,10 +4,8 @@ The wheels have no settings, so this adjusts the names that their runtime uses. 
 call of a tool, and so imports nothing of xbench.
 """
 
-import ctypes
 import gc
 import hashlib
-import mmap
 import os
 import sys
 import threading
@@ -28,20 +26,6 @@ def deepen_stack(wasmtime: Any) -> None:
 
     wasmtime.Config.__init__ = with_stack
     threading.stack_size(16 << 20)
-
-
-def use_huge_pages(wasmtime: Any) -> None:
-    """The program's memory then grows with far fewer page faults."""
-    instantiate = wasmtime.Linker.instantiate
-
-    def advised(linker: Any, store: Any, module: Any) -> Any:
-        instance = instantiate(linker, store, module)
-        with suppress(AttributeError, KeyError):  # Only Linux has them.
-            start = instance.exports(store)["memory"].data_ptr(store)
-            ctypes.CDLL(None).madvise(start, ctypes.c_size_t(1 << 32), mmap.MADV_HUGEPAGE)
-        return instance
-
-    wasmtime.Linker.instantiate = advised
 
 
 def digest_of(program: Path, cache: Path) -> str:
@@ -84,7 +68,6 @@ def main(package: str, program: str, cache: str, *arguments: str) -> None:
     gc.disable()
     wasmtime, runtime, wheel = map(import_module, ("wasmtime", "yowasp_runtime", package))
     deepen_stack(wasmtime)
-    use_huge_pages(wasmtime)
     if (file := Path(wheel.__path__[0], f"{program}.wasm")).is_file():
         read_only_to_compile(wasmtime, runtime, file, digest_of(file, Path(cache)))
     code = getattr(wheel, f"run_{program.replace('-', '_')}")(list(arguments))
