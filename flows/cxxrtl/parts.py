@@ -11,7 +11,9 @@ _PART = 8_000
 # What follows the declarations of the local values, which all parts share.
 _EVALUATION = re.compile(r"::eval\(.*?\n(?=\t// (?:cell|memory))(.*?)(?=^\treturn )", re.S | re.M)
 _STATEMENT = re.compile(r"^(?=\t// (?:cell|memory))", re.MULTILINE)
-_COMMITS = re.compile(r"(?:^\t\tif \(\w+\.commit\(observer\)\) changed = true;\n)+", re.MULTILINE)
+_COMMITS = re.compile(
+    r"(?:^\t\t(?:if \(\w+\.commit\(observer\)\) changed = true|\w+\.curr = \w+\.next);\n)+", re.M
+)
 _FUNCTION = "[&]() __attribute__((noinline))"
 # A bracket that follows `=`, `?` or `:` opens a value.
 _TOKEN = re.compile(r"(?<=[=?:]) \(|[()]|[^() ]+| ")

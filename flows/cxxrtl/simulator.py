@@ -23,6 +23,7 @@ from xbench.api import (
 from ..yosys.tool import YOSYS
 from .compiler import COMPILER
 from .model import TEMPLATES, compiled, diagnose_unsettled, model_of
+from .rising_edge import needs_only_rising_edges, with_plain_commits
 
 _PROGRAM = "simulation"
 _STATE = re.compile(r"^\t(?:wire|memory)<\d+> (\w+)", re.MULTILINE)
@@ -75,8 +76,14 @@ class Cxxrtl(Simulator):
         code = model.text()
         _refuse_derived_clocks(code)
         members = _STATE.findall(code)
+        if only_rising := not waveform and needs_only_rising_edges(code):
+            model = Blob.of(with_plain_commits(code))
         shell = TEMPLATES.render(
-            "shell.cpp.j2", bench=bench, registers=members, waveform=waveform and WAVEFORM
+            "shell.cpp.j2",
+            bench=bench,
+            registers=members,
+            waveform=waveform and WAVEFORM,
+            only_rising=only_rising,
         )
         executable = yield from compiled(model, shell, _PROGRAM)
         return Program(

@@ -7,6 +7,8 @@ import pytest
 
 from support.plans import design_of, drive
 from xbench.api import Bench, Blob, InputError, load_plugin
+from xbench_flows.cxxrtl.model import model_of
+from xbench_flows.cxxrtl.rising_edge import needs_only_rising_edges
 
 BENCH = """
 module xbench_bench (
@@ -44,10 +46,13 @@ def shuffled(word):
     return mixed >> 69 | (mixed >> 36 & 2**33 - 1) << 67 | (mixed & 2**36 - 1) << 31
 
 
+def bench_of(design):
+    return Bench(design=design, verilog=Blob.of(BENCH), streams={"in": 100}, logs={"out": 100})
+
+
 def outputs(name, design, words):
     """One list for each state at power-up that the simulator offers."""
-    bench = Bench(design=design, verilog=Blob.of(BENCH), streams={"in": 100}, logs={"out": 100})
-    simulation = drive(load_plugin("simulators", name).build(bench))
+    simulation = drive(load_plugin("simulators", name).build(bench_of(design)))
     stream = Blob.of("".join(f"{word:025x}\n" for word in words))
     recordings = drive(simulation.run("test", {"in": stream}, simulation.power_ups))
     return [[int(line, 16) for line in each.logs["out"].split()] for each in recordings]
@@ -105,6 +110,21 @@ def test_cxxrtl_refuses_a_gated_or_derived_clock(clock):
     design = module(f"{clock} reg [99:0] q = 0; always @(posedge slow) q <= a; assign y = q;")
     with pytest.raises(InputError, match=r"derived clock \(slow\).*--simulator icarus"):
         outputs("cxxrtl", design, WORDS)
+
+
+@pytest.mark.tools
+@pytest.mark.parametrize(
+    ("process", "is_enough"),
+    [
+        ("always @(posedge clk) if (a[0]) q <= a;", True),
+        ("always @(posedge clk, posedge a[0]) if (a[0]) q <= 0; else q <= a;", False),
+        ("always @(negedge clk) q <= a;", False),
+        ("always @* if (a[0]) q = a;", False),
+    ],
+)
+def test_falling_edges_are_skipped_only_where_nothing_happens_between(process, is_enough):
+    bench = bench_of(module(f"reg [99:0] q; assign y = q; {process}"))
+    assert needs_only_rising_edges(drive(model_of(bench)).text()) == is_enough
 
 
 def test_initial_values_hold_from_every_power_up(name):
