@@ -185,9 +185,8 @@ class NextpnrFlow(FamilyFlow):
         netlist, table = (files[name] for name in RESHAPED)
         changed = synthesis.changed(netlist, Report(RESHAPED[1], table.text()))
         luts, ffs = (synthesis.metrics[name].value for name in (metrics.LUTS, metrics.FFS))
-        changed = replace(
-            changed, notes=(*changed.notes, caveats.RESHAPED.note(luts=luts, ffs=ffs))
-        )
+        note = caveats.RESHAPED.note(luts=luts, ffs=ffs)
+        changed = replace(changed, notes=(*changed.notes, note))
         return checked_change(self._family.name, elaboration, changed)
 
     def _final(self, job: FlowJob) -> Plan[Synthesis]:

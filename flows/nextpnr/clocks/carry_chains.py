@@ -40,7 +40,7 @@ def mend_carry_chains(
         ]
         return min(found, key=lambda each: each.fmax.value, default=None)
 
-    # Unless the same delays give nextpnr's own figure, that figure stands: it errs on the safe side.
+    # Unless the same delays give nextpnr's own figure, that one stands. It errs on the safe side.
     try:
         same = limit()
     except CycleError:

@@ -17,9 +17,9 @@ def reshape(origins: Origins, layout: Layout) -> None:
     named = (bit for net in module["netnames"].values() for bit in net["bits"])
     unused = count(1 + max(bit for bit in (1, *named, *before) if isinstance(bit, int)))
     bits = dict(origins.bits)
-    for origin in origins.of_part.values():
-        if not origin.half:
-            del module["cells"][origin.name]
+    for name, half in origins.of_part.values():
+        if not half:
+            del module["cells"][name]
     for laid in layout.cells:
         origin = origins.of_part.get(laid.origin)
         if not origin and not laid.new_name:
