@@ -63,7 +63,7 @@ def test_the_best_stored_trial_leaves_with_its_bitstream(project, xbench):
     assert_rebuilds(project / "out", "bitstream.bin", "iceunpack")
 
 
-def test_an_annealed_winner_from_vhdl_is_rebuilt(tmp_path, xbench, need):
+def test_a_reshaped_winner_from_vhdl_is_rebuilt(tmp_path, xbench, need):
     need("GHDL 5", found=has_ghdl())
     source = entity(
         "top",
@@ -75,8 +75,8 @@ def test_an_annealed_winner_from_vhdl_is_rebuilt(tmp_path, xbench, need):
     manifest += '[targets.ecp5]\nconstraints = "a.lpf"\npacker_args = "--compress"\n'
     pins = placing(LPF, PORTS, "G2 B11 B2 C2")
     write(tmp_path, {"design.toml": manifest, "top.vhd": source, "a.lpf": pins})
-    xbench("export", "--strategy", "anneal", "--out", "out")
-    assert "anneal" in (tmp_path / "out/run.sh").read_text()
+    xbench("export", "--strategy", "reshape", "--out", "out")
+    assert "refiner" in (tmp_path / "out/run.sh").read_text()
     # Uncompressed, this part's has over 500 kB.
     assert (tmp_path / "out/bitstream.bit").stat().st_size < 200_000
     assert_rebuilds(tmp_path / "out", "bitstream.bit", "ecpunpack")

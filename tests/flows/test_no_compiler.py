@@ -30,6 +30,7 @@ def test_a_core_is_verified_against_c_with_nothing_on_path(monkeypatch, tmp_path
     assert ("hash", 16) in toy.cycles(outcome)
 
 
-def test_the_annealer_gives_the_same_places_under_zig(monkeypatch, tmp_path):
+def test_our_own_placers_give_the_same_places_under_zig(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     assert placements.annealed_digest() == placements.DIGEST
+    assert placements.refined_digest(reshapes=True) == placements.REFINED_DIGESTS[True]

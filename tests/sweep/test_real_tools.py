@@ -38,7 +38,7 @@ def sweep(tmp_path, xbench):
 
 def test_the_winner_is_what_report_shows_and_is_rebuilt_exactly(sweep, xbench, tmp_path):
     found = sweep("--trials", 4, target="ecp5")
-    assert "anneal" in found["best"]["strategy"]
+    assert "reshape" in found["best"]["strategy"]
     assert len({trial["strategy"] for trial in found["trials"]}) == 4
     assert len({trial["fmax_mhz"] for trial in found["trials"]}) > 1
     table = ("report", "--table", "implementation", "--format", "csv")

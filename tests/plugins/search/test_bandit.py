@@ -80,7 +80,7 @@ def test_a_trait_that_always_fails_is_dropped_with_all_its_strategies():
 @pytest.mark.parametrize("crashes", [False, True])
 def test_the_one_netlist_that_fits_is_found_whether_or_not_annealing_works(crashes):
     def answer(trial):
-        if crashes and "anneal" in trial.strategy:
+        if crashes and ("reshape" in trial.strategy or "refine" in trial.strategy):
             return Observation(trial=trial)
         fits = "narrow" in trial.strategy
         return Observation(trial=trial, fmax_mhz=90 if fits else None, area=900 if fits else 1100)

@@ -80,10 +80,11 @@ def test_an_input_that_nothing_reads_needs_no_pin():
     assert "no pin to spare" in caveats(outcome)["ports-unplaced"]
 
 
-def test_annealing_keeps_the_pins_and_their_frequency():
+@pytest.mark.parametrize(("own", "caveat"), [("anneal", "annealed"), ("reshape", "reshaped")])
+def test_our_own_placers_keep_the_pins_and_their_frequency(own, caveat):
     pins = placing(LPF, PORTS, "G2 B11 B2 C2") + 'FREQUENCY PORT "clk" 25 MHZ;'
     pads = []
-    for strategy in ("default", "anneal"):
+    for strategy in ("default", own):
         flow, job = job_for(
             BLINK, trial=Trial(strategy=strategy), constraints=[pin_file(pins, "a.lpf")]
         )
@@ -91,7 +92,7 @@ def test_annealing_keeps_the_pins_and_their_frequency():
         pads.append({tile.split()[0] for tile in tiles if ".BASE_TYPE" in tile})
     assert pads[0] == pads[1] and len(pads[0]) >= 4
     outcome = drive(flow.plan(job))
-    assert "annealed" in caveats(outcome) and outcome.clocks[0].required_mhz == 25
+    assert caveat in caveats(outcome) and outcome.clocks[0].required_mhz == 25
 
 
 @pytest.mark.parametrize("key", ["synth_args", "nextpnr_args"])
