@@ -4,7 +4,7 @@ python benchmarks/cold_run.py CHECKOUT [DESIGN ...] [OPTIONS OF RUN]
 
 CHECKOUT has its environment in `.venv`. Both build its bundled designs, or the named ones. They run
 at once, with one job each, so that a host whose speed varies slows both alike. All the designs of
-aa2256f take about 15 minutes, and need GHDL and the `software` extra.
+aa2256f take about 12 minutes, and need GHDL and the `software` extra.
 """
 
 import json

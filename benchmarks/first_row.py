@@ -3,7 +3,7 @@
 python benchmarks/first_row.py [REVISION ...]    by default aa2256f, then HEAD
 
 Each gets a new environment and empty caches for pip, the tools and xbench. They run one after the
-other, since each uses every core: about eight minutes on two.
+other, since each uses every core: six to ten minutes on two.
 """
 
 import os
