@@ -36,7 +36,7 @@ _Words = Annotated[tuple[str, ...], BeforeValidator(_as_words)]
 
 class NextpnrOptions(SynthesisOptions):
     no_anneal: bool = False
-    """Leave the placement to nextpnr alone."""
+    """Leave placing and routing to nextpnr alone, and the netlist to Yosys."""
     clock_mhz: dict[str, PositiveFloat] = Field(default_factory=dict)
     """The frequency at which each clock runs, by its net. A PLL's follows from its input's."""
     pin_mhz: PositiveFloat | None = None
