@@ -108,7 +108,10 @@ def checked_change(family: str, elaboration: Elaboration, changed: Synthesis) ->
     reader, found = frontend.other_reader, (yield from built.against(frontend.second))
     if found.unread or found.mismatch or found.suspect:
         reader, found = frontend.reader, (yield from built.against(frontend))
-    if why := found.mismatch or found.unread or found.unchecked:
+    why = found.mismatch or found.unread or found.unchecked
+    if found.suspect and caveats.NETLIST_SUSPECT not in changed.codes:
+        why = why or f"in some states {found.suspect} differs from the source's"
+    if why:
         raise DesignFailure(
             statuses.NETLIST_MISMATCH,
             f"the netlist fails its check after xbench changed it: {why}. Try another `strategy`.",

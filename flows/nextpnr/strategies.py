@@ -25,6 +25,7 @@ class Change:
     cost: float = 1.0
     swing: float | None = None
     needs: str | None = None
+    needs_at_most: float | None = None
 
     @property
     def changes_netlist(self) -> bool:
@@ -172,6 +173,7 @@ class Strategies:
 def _strategy(chosen: Recipe) -> Strategy:
     changes = chosen.changes
     of_netlist = {name: c for name, c in changes.items() if c.changes_netlist or name == RESHAPE}
+    needy = next((change for change in changes.values() if change.needs), Change())
     return Strategy(
         name=chosen.name,
         cost=math.prod(change.cost for change in changes.values()),
@@ -180,5 +182,6 @@ def _strategy(chosen: Recipe) -> Strategy:
         gain=sum(change.gain for change in changes.values()),
         growth=sum(change.growth for change in changes.values()),
         traits=tuple(changes),
-        needs=next((change.needs for change in changes.values() if change.needs), None),
+        needs=needy.needs,
+        needs_at_most=needy.needs_at_most,
     )

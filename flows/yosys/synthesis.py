@@ -15,6 +15,7 @@ from xbench.api import (
     Elaboration,
     Fault,
     Figure,
+    Note,
     Outcome,
     Plan,
     Report,
@@ -103,7 +104,13 @@ class Synthesis:
 
     @property
     def is_checked(self) -> bool:
-        return EQUIVALENCE in self.details
+        """Whether the netlist check has run, with a model of every cell."""
+        return EQUIVALENCE in self.details and caveats.CELLS_UNCHECKED not in self.codes
+
+    @property
+    def codes(self) -> set[str | None]:
+        """Those of its caveats."""
+        return {Note.of(note).code for note in self.notes}
 
     def changed(self, design: Blob, table: Report) -> "Synthesis":
         """Return it with another netlist, whose cells `table` counts."""

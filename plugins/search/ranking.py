@@ -29,6 +29,12 @@ def ranked(
     viable = [each for each in viable if broken.isdisjoint(each.traits)] or viable
     used = {None, *(metric for seen in history.seen for metric in seen.uses)}
     viable = [each for each in viable if each.needs in used]
+    first = history.seen[0].amounts if history.seen else {}
+    viable = [
+        each
+        for each in viable
+        if first.get(each.needs or "", 0) <= (each.needs_at_most or math.inf)
+    ]
     results: dict[str, list[float]] = defaultdict(list)
     for seen in evidence:
         if seen.fmax_mhz:

@@ -11,7 +11,7 @@ from xbench_flows.nextpnr.refine import steps as refine
 
 DIGEST = "2f2b92db41b4ba12"
 """If this must change, stored trials no longer repeat: give the new annealer a new name."""
-REFINED_DIGESTS = {False: "eab0a2c1aca43d8c", True: "7c854c9c1eb0c1cb"}
+REFINED_DIGESTS = {False: "eab0a2c1aca43d8c", True: "307b83c3a991b370"}
 """The same for `refine` and for `reshape`. These depend on nextpnr's database too."""
 _LUTS = 60
 _CLOCK = 1000

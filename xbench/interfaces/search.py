@@ -29,6 +29,8 @@ class Strategy(Frozen):
     """The settings that it changes. Its results also inform strategies that share a trait."""
     needs: str | None = None
     """A metric, such as `brams`, without which the strategy changes nothing in a design."""
+    needs_at_most: float | None = None
+    """With more of that metric under the first settings, the strategy is not worth its time."""
 
 
 class SearchSpace(Frozen):
@@ -66,6 +68,8 @@ class Observation(Frozen):
     area: float | None = None
     uses: tuple[str, ...] = ()
     """The names of its metrics that are not 0."""
+    amounts: dict[str, float] = Field(default_factory=dict)
+    """Their values."""
 
     @property
     def met(self) -> bool:

@@ -165,12 +165,14 @@ class TargetSweep:
 def observation_of(record: Record, trial: Trial) -> Observation:
     # The check of a netlist happens only where a budget ends, so it must not steer the search.
     routed = record.fault is None or record.status == statuses.NETLIST_MISMATCH
+    amounts = {name: figure.value for name, figure in record.metrics.items() if figure.value}
     return Observation(
         trial=trial,
         fmax_mhz=ranked_mhz(record) if routed else None,
         estimate=record.basis == "estimate" and record.value(MET) is None,
         area=record.value(record.area_metric),
-        uses=tuple(name for name, figure in record.metrics.items() if figure.value),
+        uses=tuple(amounts),
+        amounts=amounts,
     )
 
 

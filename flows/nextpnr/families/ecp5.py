@@ -95,7 +95,10 @@ _CHANGES = {
     "soft-reset": Change(before=("map_ffs", "dffunmap -srst-only"), gain=-0.02, growth=0.1),
     "soft-enable": Change(synth_flags=("-nodffe",), gain=-0.03, growth=0.28),
     "narrow": Change(synth_flags=("-nowidelut",), gain=-0.03, growth=-0.12, swing=0.06),
-    "no-bram": Change(synth_flags=("-nobram",), gain=0.1, growth=0.3, swing=0.2, needs="brams"),
+    # A full block takes 1,700 LUTs, so more than a few fill the part, and take minutes to place.
+    "no-bram": Change(
+        synth_flags=("-nobram",), gain=0.1, growth=0.3, swing=0.2, needs="brams", needs_at_most=4
+    ),
     "static": Change(placer_flags=STATIC, cost=2.0, swing=0.08),
     ANNEAL: Change(gain=0.1, cost=0.7, swing=0.08),
     REFINE: Change(gain=0.22, cost=1.2, swing=0.08),

@@ -30,7 +30,7 @@ template <class T> std::vector<T> read_file(const char *name) {
 }
 
 // A wire or a site: its tile, and its number there.
-struct Located {
+struct __attribute__((packed)) Located {
     int16_t x, y;
     int32_t index;
 };

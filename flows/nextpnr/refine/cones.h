@@ -112,9 +112,12 @@ class Cones {
             // The bits of a bus often need the same new LUT.
             std::array<int, 5> key = {NO_NET, NO_NET, NO_NET, NO_NET, gates[gate].table};
             for (int i = 0; i < gates[gate].count; i++) key[i] = net_of(gates[gate].inputs[i]);
-            int &net = cones.known.emplace(key, NO_NET).first->second;
-            if (net == NO_NET || !cones.netlist.nets[net].users) net = add_tree(gate, NO_NET);
-            return nets[gate] = net;
+            int &cell = cones.known.emplace(key, -1).first->second;
+            if (cell < 0 || cones.netlist.cells[cell].is_dead) {
+                int net = add_tree(gate, NO_NET);
+                cell = cones.netlist.nets[net].driver;
+            }
+            return nets[gate] = cones.netlist.cells[cell].output();
         }
 
         int add_tree(int gate, int net) {

@@ -23,11 +23,11 @@ def main() -> None:
     packed = Packed(*design["modules"].values())
     layout = Layout(Path("layout.txt").read_text(), packed.parts)
     if Path("design.json").exists():
-        synthesized = json.loads(Path("design.json").read_text("latin-1"))
+        synthesized = json.loads(Path("design.json").read_bytes())
         ((top, module),) = synthesized["modules"].items()
         reshape(Origins(packed.parts, module), layout)
-        Path("reshaped.json").write_text(json.dumps(synthesized, ensure_ascii=False), "latin-1")
-        Path("reshaped.txt").write_text(statistics(top, module), "latin-1")
+        Path("reshaped.json").write_text(json.dumps(synthesized))
+        Path("reshaped.txt").write_text(statistics(top, module), "utf-8")
     repack(packed, layout)
     Path("netlist.json").write_text(locked(design, FABRIC), "latin-1")
 

@@ -2,7 +2,7 @@
 #pragma once
 #include "router.h"
 
-// Its origin, kind, place and content, and the nets of its logic's inputs and of its output.
+// A line for each, as `Laid` in layout.py explains.
 inline void write_cells(FILE *file, const Design &design) {
     for (size_t index = 0; index < design.netlist.cells.size(); index++) {
         const Cell &cell = design.netlist.cells[index];
@@ -12,9 +12,10 @@ inline void write_cells(FILE *file, const Design &design) {
         for (int pin = 0; pin < Cell::INPUTS; pin++) nets[order[pin]] = cell.pins[pin].net;
         int content = is_carry ? carry_content(cell.table, cell.carries, used_inputs(cell), order)
                                : cell.table;
-        fprintf(file, "cell X%d/Y%d/%s %zu %d %d %d %d %d %d %d %d %d\n", cell.place.x,
+        fprintf(file, "cell X%d/Y%d/%s %zu %d %d %d %d %d %d %d %d %d %d\n", cell.place.x,
                 cell.place.y, design.site_name(index).c_str(), index, cell.origin, cell.kind,
-                content, cell.is_copied, nets[0], nets[1], nets[2], nets[3], cell.output());
+                content, cell.is_copied, design.is_fed_directly(index), nets[0], nets[1], nets[2],
+                nets[3], cell.output());
     }
 }
 

@@ -16,6 +16,8 @@ class Laid:
     content: int
     is_copied: bool
     """A flip-flop whose value a new one holds too."""
+    is_fed_directly: bool
+    """A flip-flop in the lane of the LUT that feeds it."""
     nets: list[int]
     """Of its logic's four inputs, and of its output."""
     new_name: str | None
@@ -27,11 +29,15 @@ class Layout:
         self.cells: list[Laid] = []
         self.routes: dict[int, list[str]] = defaultdict(list)
         """By net: its wires, each with the switch that drives it."""
+        # The source may be a netlist that was reshaped before.
+        prefix = "reshaped_"
+        while any(prefix in part.cell.name for part in parts):
+            prefix += "_"
         for what, name, *words in map(str.split, text.splitlines()):
             if what == "wire":
                 self.routes[int(words[0])].append(name)
                 continue
-            index, origin, kind, content, is_copied, *nets = map(int, words)
-            new_name = f"reshaped_{index}" if index >= len(parts) else None
-            laid = Laid(name, origin, Kind(kind), content, bool(is_copied), nets, new_name)
-            self.cells.append(laid)
+            index, origin, kind, content, is_copied, is_fed, *nets = map(int, words)
+            new_name = f"{prefix}{index}" if index >= len(parts) else None
+            flags = bool(is_copied), bool(is_fed)
+            self.cells.append(Laid(name, origin, Kind(kind), content, *flags, nets, new_name))

@@ -3,6 +3,7 @@
 // changes the logic too. Stored trials are repeated from their seed, so its results must not
 // change.
 #include "layout.h"
+#include "new_cells.h"
 #include "placer.h"
 #include "remapper.h"
 #include "retimer.h"
@@ -12,7 +13,7 @@ constexpr double HOT = 5000, WARM = 1500, COOL = 300, COLD = 90;
 constexpr int ROUNDS = 800, STAGES = 2, ROUNDS_PER_STAGE = 120, ROUNDS_AFTER_STAGES = 480;
 
 // 1% of the period is worth about 3% of the LUTs.
-static void reshape(Netlist &netlist, int passes) {
+static void change_logic(Netlist &netlist, int passes) {
     Arrivals timing(netlist);
     if (netlist.has_loop) return;
     int luts = 100;
@@ -36,11 +37,16 @@ int main(int count, char **arguments) {
     Netlist netlist(open_file("problem.txt", "r"));
     Random random(atoi(arguments[2]));
     bool reshapes = atoi(arguments[3]);
-    if (reshapes) reshape(netlist, 3);
+    auto reshape = [&](int passes) {
+        Netlist changed = netlist;
+        change_logic(changed, passes);
+        if (place_new_cells(Design(changed, chip, reach, wires))) netlist = changed;
+    };
+    if (reshapes) reshape(3);
     for (int stage = 0; reshapes && stage < STAGES; stage++) {
         Design design(netlist, chip, reach, wires);
         Placer(design, random).run(ROUNDS_PER_STAGE, stage ? WARM : HOT, COOL);
-        reshape(netlist, 2);
+        reshape(2);
     }
     Design design(netlist, chip, reach, wires);
     Placer placer(design, random);

@@ -42,6 +42,7 @@ class Origins:
             if cell["type"] == kind
         }
         muxes = [(index, part) for index, part in enumerate(parts) if part.is_mux]
+        # They stand up to three deep, and each pass finds one more level.
         for index, part in muxes * 3:
             if name := by_input.get(self.bits.get(part.nets[1])):
                 self._add(index, part, Origin(name, ""))

@@ -43,6 +43,15 @@ class Part:
         return self.kind in (Kind.MUX5, Kind.MUX6)
 
     @property
+    def is_routed(self) -> bool:
+        """Pads, clock buffers and the like have rules of their own, which nextpnr knows."""
+        return self.cell.slot >= 0 or self.cell.kind in ("DP16KD", "MULT18X18D")
+
+    def is_inner(self, at: int) -> bool:
+        """Whether the pin is a multiplexer's data, which no general wire reaches."""
+        return self.is_mux and at in (1, 2)
+
+    @property
     def slot(self) -> int:
         return _MUX_ROW * LANES + self.cell.slot if self.is_mux else self.cell.slot
 
@@ -56,6 +65,10 @@ class Packed:
         self.module, self.nets = module, _loosen(module)
         self.placed = Placed(module, FABRIC)
         self.parts = [part for cell in self.placed.cells for part in _parts_of(cell)]
+
+    def is_output(self, part: Part, at: int) -> bool:
+        directions = self.module["cells"][part.cell.name]["port_directions"]
+        return directions.get(part.pins[at].partition("[")[0]) == "output" and not part.is_inner(at)
 
 
 def _loosen(module: Entry) -> int:

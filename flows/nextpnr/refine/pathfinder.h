@@ -11,6 +11,8 @@ class Pathfinder {
     };
     std::vector<float> strife;  // by wire: how often it was fought over of late
 
+    long steps = 0;  // of all searches
+
     Pathfinder(Wires &wires, Trees &trees, const Reach &reach)
         : wires(wires), trees(trees), reach(reach) {}
 
@@ -159,6 +161,7 @@ class Pathfinder {
             Open top = pop();
             if (top.estimate + NEAR_ENOUGH_PS * calmness >= best) return;
             if (top.spent > marks[top.wire].spent) continue;
+            steps++;
             Wires::Hops hops = wires.onward(top.wire);
             make_room();
             int branches = 1 + (is_own(top.wire) ? trees.nodes[top.wire].branches : 0);

@@ -7,9 +7,8 @@
 class Placer {
   public:
     Placer(Design &design, Random &random)
-        : design(design), grid(with_new_cells(design)), blocks(design),
-          cost(design, BASE_WEIGHT, CROWDING_PS), timing(design), random(random),
-          group_of(design.places.size()) {
+        : design(design), grid(design), blocks(design), cost(design, BASE_WEIGHT, CROWDING_PS),
+          timing(design), random(random), group_of(design.places.size()) {
         for (size_t link = 0; link < design.links.size(); link++) {
             int cell = design.ends[link].to, orders = orders_of(design.netlist.cells[cell]);
             if (!orders || design.ends[link].pin >= Cell::INPUTS) continue;
@@ -74,22 +73,6 @@ class Placer {
     Random &random;
     std::vector<Lut> luts;
     std::vector<int> group_of, urgent;
-
-    // Each new group takes the nearest free place.
-    static Grid with_new_cells(Design &design) {
-        Grid grid(design);
-        auto insert = [&](int group) {
-            for (int distance = 0; distance < design.width + design.height; distance++)
-                for (int dx = -distance; dx <= distance; dx++)
-                    for (int dy : {distance - abs(dx), abs(dx) - distance})
-                        for (int lane = 0; lane < LANES; lane++)
-                            if (grid.insert(group, {dx, dy, lane})) return;
-            give_up("the chip has no room for the changed logic");
-        };
-        for (size_t group = 0; group < design.groups.size(); group++)
-            if (design.groups[group].is_new) insert(group);
-        return grid;
-    }
 
     void choose_inputs() {
         for (const Lut &lut : luts) {

@@ -20,14 +20,12 @@ from .soft import soft_parts
 
 # With any other pin in use, a multiplier is chained to a neighbour, or shares its clocks.
 _LONE_MULTIPLIER_PINS = re.compile(r"[ABCP]\d+|(SIGNED|SOURCE)[AB]")
-# Pads, clock buffers and the like have rules of their own, which nextpnr knows.
-_BLOCKS = ("DP16KD", "MULT18X18D")
 _EDGE = -1
 
 
 class Problem:
     def __init__(self, packed: Packed, by_name: dict[str, CellTiming], clock: str) -> None:
-        self._nets, self._entries, self.parts = packed.nets, packed.module["cells"], packed.parts
+        self._packed, self.parts = packed, packed.parts
         self.placed = placed = packed.placed
         self._timings = [by_name.get(cell.name, CellTiming()) for cell in placed.cells]
         self._clocks = clock_nets_of(placed, self._timings, clock)
@@ -44,14 +42,13 @@ class Problem:
     def text(self, soft: set[int]) -> str:
         """`soft` has the indices of the parts whose logic may change."""
         permille = round(1000 * slowness_of(self.placed, self._timings))
-        head = (self.placed.fabric.roomy_pins, permille, self._nets, len(self.parts))
+        head = (self.placed.fabric.roomy_pins, permille, self._packed.nets, len(self.parts))
         rows = (head, *(self._row(part, at in soft) for at, part in enumerate(self.parts)))
         return "".join(" ".join(map(str, row)) + "\n" for row in rows)
 
     def _row(self, part: Part, is_soft: bool) -> Iterator[object]:
-        cell, entry = part.cell, self._entries[part.cell.name]
-        is_routed = cell.slot >= 0 or cell.kind in _BLOCKS
-        yield from map(int, (part.kind, not is_soft, is_routed, self._is_free_block(cell)))
+        cell, entry = part.cell, self._packed.module["cells"][part.cell.name]
+        yield from map(int, (part.kind, not is_soft, part.is_routed, self._is_free_block(cell)))
         yield from (part.table, part.carries, *self._groups.get(cell.index, (0, 0)))
         yield from (cell.x, cell.y, part.slot, entry["attributes"]["NEXTPNR_BEL"].split("/", 2)[2])
         needs = self.placed.fabric.needs(cell, self.placed.global_nets)
@@ -60,10 +57,8 @@ class Problem:
         yield int(needs.bypass and part.kind != Kind.LUT)
         yield len(part.pins)
         for index, (pin, net) in enumerate(zip(part.pins, part.nets, strict=True)):
-            is_inner = part.is_mux and index in (1, 2)
-            is_output = entry["port_directions"].get(pin.partition("[")[0]) == "output"
-            fixed_ps = 0 if is_inner else self._fixed.get((cell.index, pin), -1)
-            yield from (pin or "-", net, int(is_output and not is_inner), fixed_ps)
+            fixed_ps = 0 if part.is_inner(index) else self._fixed.get((cell.index, pin), -1)
+            yield from (pin or "-", net, int(self._packed.is_output(part, index)), fixed_ps)
         arcs = list(self._arcs(part)) if part.kind >= Kind.CARRY else []
         yield from (len(arcs), *(number for arc in arcs for number in arc))
 
@@ -94,7 +89,7 @@ class Problem:
 def main(clock: str, *flags: str) -> None:
     gc.disable()
     (module,) = read_design(Path("placed.json").read_text("latin-1"))["modules"].values()
-    (synthesized,) = json.loads(Path("design.json").read_text("latin-1"))["modules"].values()
+    (synthesized,) = json.loads(Path("design.json").read_bytes())["modules"].values()
     timings = read_sdf(Path("placed.sdf").read_text("latin-1"))
     packed = Packed(module)
     soft = soft_parts(packed, Origins(packed.parts, synthesized), on_pins="--on-pins" in flags)

@@ -1,13 +1,10 @@
 // Maps each cone of logic anew where that pays: for speed on late paths, for area elsewhere.
 #pragma once
-#include "cones.h"
+#include "rewriter.h"
 
-class Remapper {
+class Remapper : public Rewriter {
   public:
-    // A LUT is worth `lut_ps` of the period.
-    Remapper(Netlist &netlist, Arrivals &timing, float lut_ps)
-        : netlist(netlist), timing(timing), cones(netlist, timing), mapper(timing), lut_ps(lut_ps) {
-    }
+    using Rewriter::Rewriter;
 
     void run() {
         timing.analyse();
@@ -27,11 +24,6 @@ class Remapper {
     static constexpr int CUTS = 12, CALM_CUTS = 5, MORE_LUTS = 3;
     // In LUTs' worth: the least gain of a change, and the pressure from which cuts are widest.
     static constexpr float LEAST_GAIN = 0.3, WIDE = 4;
-    Netlist &netlist;
-    Arrivals &timing;
-    Cones cones;
-    Mapper mapper;
-    float lut_ps;
 
     std::vector<float> ready_at(const Cut &cut, const Place &place) const {
         std::vector<float> times;

@@ -21,16 +21,11 @@ def repack(packed: Packed, layout: Layout) -> None:
         if laid.kind in (Kind.LUT, Kind.CARRY):
             _set_lut(entry, laid)
             luts[laid.place] = entry
-    beside = set()
+        elif laid.kind == Kind.FLIP_FLOP:
+            _set_flip_flop(entry, laid)
     for laid in layout.cells:
         if laid.kind in (Kind.MUX5, Kind.MUX6):
             _add_mux(luts[laid.place], laid)
-        if laid.kind <= Kind.CARRY:
-            beside.add((laid.place.replace(".K", ".FF"), laid.nets[-1]))
-    by_place = {entry["attributes"]["NEXTPNR_BEL"]: entry for entry in cells.values()}
-    for laid in layout.cells:
-        if laid.kind == Kind.FLIP_FLOP:
-            _set_flip_flop(by_place[laid.place], laid, (laid.place, laid.nets[0]) in beside)
     packed.module["cells"] = cells
     _add_routes(packed, layout)
 
@@ -68,13 +63,13 @@ def _add_mux(lut: Entry, laid: Laid) -> None:
         connect(lut, "FXB", high)
 
 
-def _set_flip_flop(entry: Entry, laid: Laid, is_beside_its_lut: bool) -> None:
+def _set_flip_flop(entry: Entry, laid: Laid) -> None:
     for pin in ("DI", "M"):
         entry["connections"].pop(pin, None)
         entry["port_directions"].pop(pin, None)
-    connect(entry, "DI" if is_beside_its_lut else "M", laid.nets[0])
+    connect(entry, "DI" if laid.is_fed_directly else "M", laid.nets[0])
     connect(entry, "Q", laid.nets[-1], "output")
-    entry["parameters"]["SD"] = "1 " if is_beside_its_lut else "0 "
+    entry["parameters"]["SD"] = "1 " if laid.is_fed_directly else "0 "
     entry["parameters"]["REGSET"] = "SET" if laid.content else "RESET"
 
 

@@ -1,12 +1,10 @@
 // Moves flip-flops across logic, from the side with time to spare. No cycle is added or lost.
 #pragma once
-#include "cones.h"
+#include "rewriter.h"
 
-class Retimer {
+class Retimer : public Rewriter {
   public:
-    Retimer(Netlist &netlist, Arrivals &timing, float lut_ps)
-        : netlist(netlist), timing(timing), cones(netlist, timing), mapper(timing), lut_ps(lut_ps) {
-    }
+    using Rewriter::Rewriter;
 
     void run() {
         timing.analyse();
@@ -21,12 +19,7 @@ class Retimer {
     static constexpr int CUTS = 4;
     static constexpr float FLIP_FLOP_LUTS = 0.5;  // what a flip-flop is worth
     static constexpr float LEAST_GAIN = 0.3;      // of the pressure on the paths that it changes
-    Netlist &netlist;
-    Arrivals &timing;
-    Cones cones;
-    Mapper mapper;
-    float lut_ps;
-    std::map<std::array<int, 5>, int> known;  // new flip-flops' nets, by `key`
+    std::map<std::array<int, 5>, int> known;      // new flip-flops, by `key`
 
     static std::array<int, 5> key(const Cell &like, int data, int value) {
         return {data, value, like.needs.controls, like.needs.polarity, like.needs.enable};
@@ -34,17 +27,15 @@ class Retimer {
 
     int existing(const Cell &like, int data, int value) const {
         auto found = known.find(key(like, data, value));
-        bool lives = found != known.end() && netlist.nets[found->second].users &&
-                     netlist.soft_driver(found->second)->kind == Cell::FLIP_FLOP;
-        return lives ? found->second : NO_NET;
+        bool lives = found != known.end() && !netlist.cells[found->second].is_dead;
+        return lives ? netlist.cells[found->second].output() : NO_NET;
     }
 
     void add_flip_flop(Cell like, int data, int value, int net, const Place &near) {
-        known[key(like, data, value)] = net;
         like.pins[0].net = data, like.pins[Cell::OUTPUT].net = net, like.table = value;
-        like.group = netlist.new_group(), like.is_new = true;
+        like.group = netlist.new_group(), like.is_new = true, like.is_copied = false;
         like.place = {near.x, near.y, FLIP_FLOP_ROW * LANES};
-        netlist.add(like);
+        known[key(like, data, value)] = netlist.add(like);
         timing.update(net);
     }
 

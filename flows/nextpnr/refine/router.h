@@ -62,6 +62,7 @@ class Router {
     static constexpr double FIRST_SOFTNESS = 0.015, LAST_SOFTNESS = 0.005, LEARNING_RATE = 0.1;
     // Of all arcs together that are on no late path, where one on every late path weighs 1.
     static constexpr double CALM_WEIGHT = 0.3;
+    static constexpr long MOST_STEPS = 5000;  // for each arc in a round; some 300 are usual
     static constexpr float FORGETTING = 0.7, GROWTH = 1.3;
     // An urgent arc is routed again after so many rounds, and a calm one after so many.
     static constexpr int URGENT_TURN = 6, CALM_TURN = 48;
@@ -114,8 +115,10 @@ class Router {
         }
         std::stable_sort(queue.begin(), queue.end(),
                          [&](int a, int b) { return trees.arcs[a].weight > trees.arcs[b].weight; });
-        for (size_t patience = 40 * trees.arcs.size(); !queue.empty(); queue.pop_front()) {
-            if (!patience--) return false;
+        long patience = finder.steps + MOST_STEPS * (1000 + trees.arcs.size());
+        for (; !queue.empty(); queue.pop_front()) {
+            // A path within a tile takes no step, but may be fought over all the same.
+            if ((finder.steps += 50) > patience) return false;
             Trees::Arc &arc = trees.arcs[queue.front()];
             routed_at[queue.front()] = arc.weight;
             if (arc.is_routed) trees.rip_up(arc);

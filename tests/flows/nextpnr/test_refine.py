@@ -138,6 +138,24 @@ def test_registers_that_the_design_keeps_stay():
     assert {*module["netnames"]["first"]["bits"], *module["netnames"]["second"]["bits"]} <= held
 
 
+def test_no_logic_moves_into_a_path_that_is_not_timed():
+    text = r"""module top (input clk, a, enable, inout pin, output reg y);
+      reg [31:0] s; reg \outé ; wire back;
+      always @(posedge clk) begin
+        s <= {s[30:0], a}; \outé <= ^(s | {s[4:0], s[31:5]}); y <= back;
+      end
+      BB \péd (.B(pin), .I(\outé ), .T(enable), .O(back));
+    endmodule"""
+    _, steps = built_with("reshape", text)
+    cells = cells_of(output(steps["finish refining"], "reshaped.json")).values()
+    (driven,) = (
+        cell["connections"]["I"]
+        for cell in cells
+        if "B" in cell["connections"] and "T" in cell["connections"]
+    )
+    assert driven in [cell["connections"].get("Q") for cell in cells]
+
+
 def test_a_carry_chain_is_timed_as_nextpnr_times_it_in_one_go():
     outcome, steps = built_with("refine", COUNTER)
     (read_back,) = json.loads(output(steps["route"], "route.json").read())["fmax"].values()

@@ -17,7 +17,9 @@ def search(means, *, name="bandit", trials=24, strategies=None, max_seed=None, u
     def answer(trial):
         mean = means[trial.strategy]
         mhz = mean and mean * random.Random(repr(trial)).gauss(1, 0.02)
-        return Observation(trial=trial, fmax_mhz=mhz, area=mean and 10 * mean, uses=uses)
+        return Observation(
+            trial=trial, fmax_mhz=mhz, area=mean and 10 * mean, uses=tuple(uses), amounts=dict(uses)
+        )
 
     space = SearchSpace(
         follows_constraint=False,
@@ -94,9 +96,11 @@ def test_it_goes_on_when_the_stock_settings_fail():
     assert counts(search({"default": None, "a": 90}))["a"] > 20
 
 
-@pytest.mark.parametrize(("uses", "tried"), [((), False), (("brams",), True)])
+@pytest.mark.parametrize(
+    ("uses", "tried"), [({}, False), ({"brams": 4}, True), ({"brams": 5}, False)]
+)
 def test_a_strategy_is_tried_only_where_it_can_change_something(uses, tried):
-    strategies = [Strategy(name="default"), Strategy(name="a", needs="brams")]
+    strategies = [Strategy(name="default"), Strategy(name="a", needs="brams", needs_at_most=4)]
     found = search({"default": 100, "a": 130}, strategies=strategies, uses=uses)
     assert ("a" in counts(found)) == tried
 
