@@ -29,6 +29,11 @@ from support.studies import wait_until, write_study  # noqa: E402
 
 TRIALS = 12
 SEEDS = (4, 12)
+# As docs/guide/clusters.md starts Dask.
+QUIET_DASK = {
+    "DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False",
+    "DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL": "500ms",
+}
 SLOTS, STEPS, SLEEP_S = 64, 10_000, 2
 
 
@@ -72,6 +77,7 @@ def survival(folder: Path) -> None:
 
 def scaling(folder: Path) -> None:
     """A short run also shows the client's start-up, and a last step that runs alone."""
+    os.environ.update(QUIET_DASK)
     for seeds in map(int, sys.argv[2:] or SEEDS):
         one, two = (seconds_with(count, seeds, folder / f"{seeds}-{count}") for count in (1, 2))
         print(f"{seeds} seeds: {one / two:.2f} times the trials per hour (target: 1.8)")

@@ -25,7 +25,7 @@ from xbench_plugins.search.bandit import SEARCH, Bandit
 
 TRIALS = 24
 _FAMILIES = ("ecp5", "ice40")
-_SEEDED = ("anneal", "route")
+_SEEDED = ("anneal", "refine", "finish refining", "route")
 
 
 @dataclass(frozen=True)
